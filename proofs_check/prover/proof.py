@@ -1,0 +1,68 @@
+"""A proof as a reader sees it, and the step budget that ends the search for one."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from proofs_check.notation import plain
+from proofs_check.statement import Expr
+
+_LONGEST_FORMULA = 400
+
+
+@dataclass(frozen=True, slots=True)
+class Proof:
+    """One line of an argument, and the proofs that it rests on.
+
+    Most proofs that a search finds are never shown, so formulas are printed only on demand.
+    """
+
+    method: str
+    text: str  # with a {} for each formula shown; empty if the premises say it all
+    shown: tuple[Expr, ...] = ()
+    premises: tuple[Proof, ...] = ()
+    trusts: tuple[str, ...] = ()
+
+    @property
+    def argument(self) -> tuple[str, ...]:
+        """The lines, each premise indented under what it supports, and none twice."""
+        return tuple(self._lines(0, set()))
+
+    @property
+    def trusted(self) -> tuple[str, ...]:
+        inherited = (name for premise in self.premises for name in premise.trusted)
+        return tuple(dict.fromkeys((*self.trusts, *inherited)))
+
+    def _lines(self, depth: int, said: set[str]) -> Iterator[str]:
+        if self.text:
+            line = self.text.format(*map(abridged, self.shown)) if self.shown else self.text
+            if line in said and not self.premises:
+                return
+            said.add(line)
+            yield "  " * depth + line
+        for premise in self.premises:
+            yield from premise._lines(depth + bool(self.text), said)
+
+
+def abridged(expr: Expr) -> str:
+    """The formula in plain notation, with the middle of a very long one left out."""
+    text = plain(expr)
+    half = _LONGEST_FORMULA // 2
+    return text if len(text) <= _LONGEST_FORMULA else f"{text[:half]} ... {text[-half:]}"
+
+
+class OutOfSteps(Exception):
+    """A search has used up its budget."""
+
+
+class Budget:
+    """Steps left, of about 0.1 ms each. Counting steps, not seconds, makes verdicts repeat."""
+
+    def __init__(self, steps: int) -> None:
+        self.left = steps
+
+    def spend(self, steps: int = 1) -> None:
+        self.left -= steps
+        if self.left < 0:
+            raise OutOfSteps
