@@ -1,0 +1,72 @@
+r"""How names are spelled, so that the two notations name the same variables.
+
+A name is a stem, its marks, a subscript and a label: `\bar p_1^{H}` is `pbar_1__H`.
+"""
+
+from __future__ import annotations
+
+import re
+
+_SMALL = (
+    "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau upsilon "
+    "phi chi psi omega vartheta varphi varrho varsigma varpi varkappa ell"
+)
+_CAPITAL = "Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega"
+GREEK = frozenset(f"{_SMALL} {_CAPITAL}".split())
+
+ACCENTS = {
+    "bar": r"\bar",
+    "hat": r"\hat",
+    "tilde": r"\tilde",
+    "under": r"\underline",
+    "check": r"\check",
+    "breve": r"\breve",
+    "dot": r"\dot",
+    "cal": r"\mathcal",
+    "bold": r"\boldsymbol",
+}
+RAISED = {"star": "*", "dagger": r"\dagger", "circ": r"\circ", "prime": r"\prime"}
+_MARK = "|".join([*ACCENTS, *RAISED])
+MARKED = re.compile(rf"({'|'.join(sorted(GREEK))}|[A-Za-z])((?:{_MARK})*)")
+_PARTS = re.compile(r"(.[^_]*)(?:_(\{.*\}|[^_].*?))?(?:__(.+))?")
+
+
+def script(text: str) -> str:
+    """A subscript or label as it stands in a name."""
+    return text if text.isalnum() else f"{{{text}}}"
+
+
+def plain_name(name: str) -> str:
+    """The name without braces, which would make a formula LaTeX."""
+    return name.replace("{", "(").replace("}", ")")
+
+
+def latex_name(name: str) -> str:
+    stem, subscript, label = parts.groups() if (parts := _PARTS.fullmatch(name)) else (name, None, None)
+    raised = []
+    if marked := MARKED.fullmatch(stem):
+        text = _word(marked[1])
+        for mark in re.findall(_MARK, marked[2]):
+            if mark in ACCENTS:
+                text = f"{ACCENTS[mark]}{{{text}}}"
+            else:
+                raised.append(RAISED[mark])
+    else:
+        text = _word(re.sub(r"[\W_]", "", stem))
+    if label:
+        raised.append(rf"\mathrm{{{_script_text(label)}}}")
+    lowered = f"_{{{_script_text(subscript)}}}" if subscript else ""
+    return text + lowered + (f"^{{{' '.join(raised)}}}" if raised else "")
+
+
+def _word(word: str) -> str:
+    if word in GREEK:
+        return f"\\{word}"
+    if word == "oo":
+        return r"\infty"
+    return word if len(word) == 1 else rf"\mathrm{{{word}}}"
+
+
+def _script_text(text: str) -> str:
+    words = re.sub(r"[^\w+\-,/()=<>|]", "", text)
+    return re.sub("[A-Za-z]+", lambda word: _word(word[0]), words)
