@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum, auto
-from typing import NoReturn
+from typing import Generic, NoReturn, TypeVar
 
 
 class Verdict(StrEnum):
@@ -41,12 +41,20 @@ class Result:
     def __bool__(self) -> NoReturn:
         raise TypeError('a result is neither true nor false: compare result.verdict with "proved"')
 
+    def _repr_html_(self) -> str:
+        from proofs_check.reports.html import notebook_table
+
+        return notebook_table(Report([self]))
+
+
+R = TypeVar("R", bound=Result, covariant=True)
+
 
 @dataclass(frozen=True)
-class Report:
+class Report(Generic[R]):
     """The results of one run, in order."""
 
-    results: list[Result]
+    results: Sequence[R]
     notes: tuple[str, ...] = ()  # what was not checked, and what would settle more
     settings: Mapping[str, object] = field(default_factory=dict)  # what reproduces the run
 
@@ -62,3 +70,8 @@ class Report:
         if Verdict.REFUTED in verdicts:
             return 1
         return 0 if verdicts - {Verdict.GIVEN} == {Verdict.PROVED} else 3
+
+    def _repr_html_(self) -> str:
+        from proofs_check.reports.html import notebook_table
+
+        return notebook_table(self)

@@ -258,10 +258,16 @@ def _expand(expr: Expr, known: Mapping[str, Definition], bound: frozenset[str]) 
         return expr
     if expr.op is Op.VARIABLE:
         definition = known.get(expr.name)
-        return definition.body if definition and not definition.parameters and expr.name not in bound else expr
+        return (
+            definition.body if definition and not definition.parameters and expr.name not in bound else expr
+        )
     if expr.op in BINDERS:
         body, index, *rest = expr.args
-        args = (_expand(body, known, bound | index.free), index, *(_expand(arg, known, bound) for arg in rest))
+        args = (
+            _expand(body, known, bound | index.free),
+            index,
+            *(_expand(arg, known, bound) for arg in rest),
+        )
         return Expr(expr.op, args, expr.value)
     expr = expr.map(lambda arg: _expand(arg, known, bound))
     if expr.op is not Op.CALL or expr.function.name not in known:

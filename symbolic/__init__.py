@@ -1,0 +1,1 @@
+"""Exact SymPy expressions for both models, derived from their primitives on first use."""
