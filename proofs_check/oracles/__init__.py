@@ -1,0 +1,1 @@
+"""Brute-force answers that share no formula with `symbolic` or `numeric`."""
