@@ -83,6 +83,7 @@ class _BallPrinter(PythonCodePrinter):  # type: ignore[misc]
 _ARITHMETIC = (
     *(sympy.Symbol, sympy.Rational, sympy.Add, sympy.Mul, sympy.Pow, sympy.Max, sympy.Min, sympy.binomial),
     *(
+        sympy.Tuple,
         sympy.Piecewise,
         sympy.Rel,
         sympy.And,
