@@ -160,7 +160,10 @@ class _Plain(_Writer):
     def form(self, expr: Expr) -> tuple[str, _Level]:
         match expr:
             case Expr(Op.MUL | Op.DIV, (first, *rest)):
-                factors = [self.write(first, _Level.PRODUCT), *(self.write(arg, _Level.POWER) for arg in rest)]
+                factors = [
+                    self.write(first, _Level.PRODUCT),
+                    *(self.write(arg, _Level.POWER) for arg in rest),
+                ]
                 return ("*" if expr.op is Op.MUL else "/").join(factors), _Level.PRODUCT
             case Expr(Op.POW, (base, exponent)):
                 power = self.write(exponent, _Level.ATOM)
@@ -224,12 +227,16 @@ class _Latex(_Writer):
             case Expr(Op.FACTORIAL, (argument,)):
                 return write(argument, _Level.ATOM) + "!", _Level.POWER
             case Expr(Op.CALL, args):
-                name, marks = latex_name(expr.function.name), _derivative_marks(expr.function.orders, "^{(%s)}")
+                name, marks = (
+                    latex_name(expr.function.name),
+                    _derivative_marks(expr.function.orders, "^{(%s)}"),
+                )
                 name = f"{{{name}}}" if marks and "^" in name else name
                 return f"{name}{marks}({self.listed(args)})", _Level.ATOM
             case Expr(Op.CASES, args):
                 rows = (
-                    write(value) + (rf" & \text{{if }} {write(test)}" if links(test) else r" & \text{otherwise}")
+                    write(value)
+                    + (rf" & \text{{if }} {write(test)}" if links(test) else r" & \text{otherwise}")
                     for value, test in zip(args[::2], args[1::2], strict=True)
                 )
                 return r"\begin{cases} " + r" \\ ".join(rows) + r" \end{cases}", _Level.TERM

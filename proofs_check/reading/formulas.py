@@ -1,0 +1,62 @@
+"""Which notation a text is in, and its parsed items."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+
+from lark import Token
+
+from proofs_check.reading.errors import ReadError
+from proofs_check.reading.grammar import MAX_LENGTH, MAX_NESTING, Part, parse
+from proofs_check.reading.latex_forms import unpunctuated
+from proofs_check.reading.latex_lexer import latex_tokens
+from proofs_check.reading.names import BUILTINS, Name, is_symbol
+from proofs_check.reading.plain_lexer import plain_tokens
+from proofs_check.reading.tex import Tex, tex_tokens, tidied
+
+_DELIMITERS = frozenset({"$", r"\(", r"\)", r"\[", r"\]"})
+
+
+def is_latex(text: str) -> bool:
+    if re.search(r"[$\\]", text):
+        return True
+    # Braces in subscripts alone do not make `p_{t+1} = lambda*p_t` a product of six letters.
+    rest = re.sub(r"_(\{[^{}]*\}|[A-Za-z0-9]+)", " ", text)
+    words = re.findall("[A-Za-z]{2,}", rest)
+    spelled_out = bool(words) and all(is_symbol(word) or word in BUILTINS for word in words)
+    return bool(re.search("[{}]", rest if spelled_out else text))
+
+
+def parse_latex(tokens: Sequence[Tex]) -> list[Part]:
+    """The items of a tidied LaTeX formula."""
+    if len(tokens) > MAX_LENGTH:
+        raise ReadError(f"the formula is longer than the limit of {MAX_LENGTH} characters", tokens[0].at)
+    try:
+        return parse(latex_tokens(tokens))
+    except RecursionError:
+        raise ReadError(f"brackets nest deeper than the limit of {MAX_NESTING}", tokens[0].at) from None
+
+
+@dataclass
+class Notation:
+    """Parses texts in either notation."""
+
+    expand: Callable[[list[Tex]], list[Tex]] = list  # the document's macros
+    letters: set[str] = field(default_factory=set)  # the one-letter variables of the LaTeX beside them
+
+    def parse(self, text: str, start: int = 0, *, latex: bool = False) -> list[Part]:
+        if len(text) > MAX_LENGTH:
+            raise ReadError(f"the formula is longer than the limit of {MAX_LENGTH} characters", start)
+        if not (latex or is_latex(text)):
+            return parse([each for token in plain_tokens(text, start) for each in self._letters(token)])
+        tokens = tidied(self.expand(tex_tokens(text, start)))
+        return parse_latex(unpunctuated([token for token in tokens if token.text not in _DELIMITERS]))
+
+    def _letters(self, token: Token) -> list[Token]:
+        """Beside a LaTeX formula in a, b and c, `abc` can only be their product."""
+        word = str(token)
+        if token.type != "NAME" or is_symbol(word) or not set(word) <= self.letters:
+            return [token]
+        return [Token("NAME", Name(letter), token.start_pos) for letter in word]

@@ -1,0 +1,147 @@
+"""The grammar that both notations share. Their lexers differ, and lower LaTeX's forms to calls.
+
+It leaves a term as a flat run of factors: whether `u(x)` is a call depends on what is declared.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from functools import cache
+from typing import NamedTuple
+
+from lark import Lark, Token, Tree, UnexpectedToken
+
+from proofs_check.reading.errors import ReadError
+from proofs_check.reading.names import Name
+
+MAX_LENGTH = 20_000  # characters in one formula
+MAX_NESTING = 50
+
+_GRAMMAR = """
+items: conjunction (_COMMA conjunction)*
+?conjunction: chain (_AND chain)*
+?chain: sum (RELATION sum)*
+?sum: SIGN* term (SIGN+ term)*
+term: factor ((TIMES SIGN?)? factor)*
+?factor: postfix | postfix _CARET SIGN? factor -> power
+?postfix: atom | postfix _BANG -> factorial
+?atom: NUMBER | NAME | CONSTANT | SET | bracket
+     | BUILTIN bracket -> builtin
+     | OPERATOR bracket -> operator
+bracket: OPEN items? SIDE? CLOSE
+
+%declare NUMBER NAME CONSTANT SET BUILTIN OPERATOR RELATION SIGN TIMES SIDE OPEN CLOSE
+%declare _COMMA _AND _CARET _BANG
+"""
+
+Syntax = Tree[Token]
+Part = Tree[Token] | Token
+
+
+@cache
+def _parser() -> Lark:
+    return Lark(_GRAMMAR, start="items", parser="lalr", lexer="basic")
+
+
+def parse(tokens: Sequence[Token]) -> list[Part]:
+    """The comma-separated items that the tokens spell."""
+    if not tokens:
+        raise ReadError("there is no formula here")
+    _check_brackets(tokens)
+    parser = _parser().parse_interactive("")
+    try:
+        for token in tokens:
+            parser.feed_token(token)
+        tree: Syntax = parser.feed_eof(tokens[-1])
+    except UnexpectedToken as error:
+        if error.token.type == "$END" or not error.token:
+            raise ReadError("an operand is missing here", error.token.start_pos) from None
+        wanted = "a function's argument goes in brackets" if error.expected == {"OPEN"} else None
+        raise ReadError(wanted or f"`{error.token}` is out of place", error.token.start_pos) from None
+    return tree.children
+
+
+def _check_brackets(tokens: Sequence[Token]) -> None:
+    opened: list[Token] = []
+    for token in tokens:
+        if token.type == "OPEN":
+            opened.append(token)
+            if len(opened) > MAX_NESTING:
+                raise ReadError(f"brackets nest deeper than the limit of {MAX_NESTING}", token.start_pos)
+        elif token.type == "CLOSE":
+            if not opened or (token and not opened[-1]):
+                raise ReadError(f"`{token}` closes no bracket", token.start_pos)
+            if (opening := opened.pop()) and not token:
+                raise ReadError(f"`{opening}` is never closed", opening.start_pos)
+    if opened:
+        raise ReadError(f"`{opened[-1]}` is never closed", opened[-1].start_pos)
+
+
+def kind(part: Part) -> str:
+    """The terminal or the rule that the part stands for."""
+    return part.type if isinstance(part, Token) else str(part.data)
+
+
+def children(part: Part) -> list[Part]:
+    return [] if isinstance(part, Token) else part.children
+
+
+def first_token(part: Part) -> Token:
+    return part if isinstance(part, Token) else first_token(part.children[0])
+
+
+def place(part: Part) -> int | None:
+    return first_token(part).start_pos
+
+
+def core(part: Part) -> Part:
+    """The factor without its powers and factorial signs."""
+    return core(children(part)[0]) if kind(part) in ("power", "factorial") else part
+
+
+def factors(part: Part) -> list[Part]:
+    """The factors of a part that is a single term, else nothing."""
+    return children(part) if kind(part) == "term" else []
+
+
+def contents(bracket: Part) -> list[Part]:
+    inside = children(bracket)[1]
+    return children(inside) if kind(inside) == "items" else []
+
+
+def is_visible_bracket(part: Part) -> bool:
+    """Whether it was typed as a bracket, as a LaTeX group or numerator was not."""
+    return kind(part) == "bracket" and bool(first_token(part))
+
+
+def name_of(factor: Part) -> Name | None:
+    head = core(factor)
+    return head.value if isinstance(head, Token) and head.type == "NAME" else None
+
+
+def lone(part: Part) -> Token | None:
+    """The token that is the whole of this part, if one is."""
+    match factors(part):
+        case [Token() as token]:
+            return token
+    return None
+
+
+class Use(NamedTuple):
+    """One place where a name stands."""
+
+    name: Name
+    arguments: list[Part] | None  # what the bracket after it holds
+    before_name: bool
+
+
+def uses(part: Part) -> Iterator[Use]:
+    if isinstance(part, Token):
+        return
+    for tree in part.iter_subtrees():
+        run = tree.children if tree.data == "term" else tree.children[-1:] if tree.data == "power" else []
+        for factor, following in zip(run, [*run[1:], None], strict=False):
+            if name := name_of(factor):
+                after = None if following is None else core(following)
+                arguments = contents(after) if after is not None and is_visible_bracket(after) else None
+                yield Use(name, arguments, after is not None and kind(after) == "NAME")

@@ -1,0 +1,114 @@
+r"""Names in LaTeX: a letter with its accents and scripts, such as `\bar p_{t+1}^*`."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from proofs_check.reading.errors import ReadError
+from proofs_check.reading.names import Name
+from proofs_check.reading.tex import Stream, Tex, joined, tidied
+from proofs_check.spelling import ACCENTS, GREEK, RAISED
+
+_LETTERS = {f"\\{word}": word for word in GREEK} | {r"\varepsilon": "epsilon"}
+_ACCENTS = {command: mark for mark, command in ACCENTS.items()} | {r"\ddot": "dot"}
+_RAISED = {command: mark for mark, command in RAISED.items()} | {"'": "prime", r"\dag": "dagger"}
+UPRIGHT = (r"\mathrm", r"\text")
+
+
+def starts_name(text: str) -> bool:
+    return (text.isascii() and text.isalpha()) or text in _LETTERS or text in _ACCENTS or text in UPRIGHT
+
+
+def take_name(stream: Stream) -> tuple[Name, list[Tex]]:
+    """The name at the front of the stream, and the exponent that it is raised to, if any."""
+    name, exponent = _letter(stream), list[Tex]()
+    while (mark := stream.peek()) in ("'", "_", "^"):
+        at = stream.take().at
+        if mark == "'":
+            name = replace(name, primes=name.primes + 1)
+        elif name.subscript if mark == "_" else exponent:
+            raise ReadError(f"`{name}` has two {'sub' if mark == '_' else 'super'}scripts", at)
+        elif mark == "_":
+            name = replace(name, subscript=spelled(take_script(stream)))
+        else:
+            name, exponent = _raise(name, take_script(stream))
+    return name, exponent
+
+
+def whole_name(tokens: Sequence[Tex]) -> Name | None:
+    """The name that these tokens spell, if they spell one and nothing else."""
+    stream = Stream(tokens)
+    if stream.peek() == "{":
+        stream.push(stream.argument())
+    if not starts_name(stream.peek()):
+        return None
+    name, exponent = take_name(stream)
+    return None if exponent or stream.rest else name
+
+
+def take_script(stream: Stream) -> list[Tex]:
+    grouped = stream.peek() == "{"
+    script = take_argument(stream)
+    if not grouped and script[0].text.isdigit() and stream.peek().isdigit():
+        raise ReadError("TeX takes only one digit as this script: put braces around it", stream.at)
+    return script
+
+
+def take_argument(stream: Stream) -> list[Tex]:
+    r"""One argument, where a command such as `\frac` or `\bar` brings its own along."""
+    count = 2 if stream.peek() == r"\frac" else stream.peek() in (*_ACCENTS, *UPRIGHT, r"\sqrt")
+    tokens = stream.argument()
+    for _ in range(count):
+        tokens += [Tex("{", stream.at), *take_argument(stream), Tex("}", stream.at)]
+    return tokens
+
+
+def spelled(tokens: Sequence[Tex]) -> str:
+    """A script as it stands in a name."""
+    stream, words = Stream(tokens), list[str]()
+    for text, _ in stream:
+        if text in UPRIGHT:
+            stream.push(tidied(stream.argument()))
+        elif text == "{":
+            inner = spelled(stream.until("}"))
+            words.append(inner if inner.isalnum() else f"({inner})")
+        else:
+            words.append("oo" if text == r"\infty" else _LETTERS.get(text, text.strip("\\ ")))
+    return "".join(words).replace("{", "(").replace("}", ")")
+
+
+def _letter(stream: Stream) -> Name:
+    text, at = stream.take()
+    if text in UPRIGHT:
+        inside = stream.argument()
+        if re.fullmatch("[A-Za-z][A-Za-z0-9]*", word := joined(inside).strip()):
+            return Name(word)
+        if text == r"\text" or not (name := whole_name(inside)):
+            raise ReadError(f"the words `{word}` stand inside a formula", at)
+        return name
+    if text not in _ACCENTS:
+        return Name(_LETTERS.get(text, text))
+    if not (name := whole_name(take_argument(stream))):
+        raise ReadError(f"`{text}` stands over something other than one letter", at)
+    if _ACCENTS[text] == "dot":
+        return replace(name, dots=name.dots + text.count("d"))
+    return replace(name, stem=name.stem + _ACCENTS[text])
+
+
+def _raise(name: Name, script: list[Tex]) -> tuple[Name, list[Tex]]:
+    """Sort a superscript into marks, a label and an exponent."""
+    while script and script[0].text == "{" and len(inner := Stream(script).argument()) == len(script) - 2:
+        script = inner
+    marks = []
+    while script and script[0].text in _RAISED:
+        marks.append(_RAISED[script.pop(0).text])
+    if len(script) > 1 and all(token.text.isalpha() for token in script[:-1]) and script[-1].text == "*":
+        marks.append(_RAISED[script.pop().text])
+    stem = name.stem + "".join(mark for mark in marks if mark != "prime")
+    name, text = replace(name, stem=stem, primes=name.primes + marks.count("prime")), spelled(script)
+    upright = bool(script) and script[0].text in UPRIGHT and text.isalnum()
+    if upright or text in ("+", "-") or (marks and text.isalpha()):
+        return replace(name, label=name.label + text), []
+    return replace(name, power=text), script

@@ -1,0 +1,54 @@
+"""A name as it was typed, before we know whether it is a variable or a function."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass, replace
+
+from proofs_check.spelling import GREEK, MARKED, script
+
+ELEMENTARY = frozenset({"exp", "log", "ln", "sqrt", "cbrt", "abs", "max", "min", "binomial", "factorial"})
+BUILTINS = ELEMENTARY | {"diff", "sum", "product", "integrate", "limit", "subs", "cases"}
+UNSUPPORTED = re.compile(
+    r"(arc|a)?(sin|cos|tan|cot|sec|csc)h?|floor|ceil|ceiling|sgn|sign|erfc?|gcd|det|sup|inf|arg|argm(ax|in)"
+    r"|lg|Pr|Prob|Var|Cov|var|cov|mod"
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Name:
+    stem: str
+    subscript: str = ""
+    label: str = ""  # a superscript that is no power
+    primes: int = 0
+    dots: int = 0
+    power: str = ""  # the superscript that follows, which a declaration may make a label
+
+    @property
+    def function(self) -> str:
+        """The name without its primes and dots, which on a function are derivatives."""
+        subscript = f"_{script(self.subscript)}" if self.subscript else ""
+        return self.stem + subscript + (f"__{script(self.label)}" if self.label else "")
+
+    @property
+    def variable(self) -> str:
+        return self.stem + "dot" * self.dots + "prime" * self.primes + self.function[len(self.stem) :]
+
+    @property
+    def labelled(self) -> Name:
+        return replace(self, label=self.label + self.power, power="")
+
+    def __str__(self) -> str:
+        return self.variable
+
+
+def is_symbol(word: str) -> bool:
+    """Whether the word is one letter, Latin or Greek, with any marks: `x`, `lambda`, `pbar`."""
+    return MARKED.fullmatch(word) is not None
+
+
+def indices(name: str) -> set[str]:
+    """The letters that may index the name: i and t for `x_it` or `x_{i,t+1}`, none for `x_min`."""
+    words = re.findall("[A-Za-z]+", name.partition("_")[2])
+    run_together = (word for word in words if len(word) <= 3 and word not in GREEK | ELEMENTARY)
+    return {*words, *"".join(run_together)}

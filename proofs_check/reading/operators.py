@@ -1,0 +1,148 @@
+"""The built-in functions and operators, applied to arguments that have been read."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from itertools import permutations
+
+from proofs_check.reading.errors import ReadError
+from proofs_check.reading.latex_forms import MAX_ORDER
+from proofs_check.reading.names import indices
+from proofs_check.reading.scope import Scope
+from proofs_check.spelling import plain_name
+from proofs_check.statement import RELATIONS, Expr, Function, Op, node, number, variable
+
+_SIMPLE = {
+    "exp": (Op.EXP, 1),
+    "log": (Op.LOG, 1),
+    "ln": (Op.LOG, 1),
+    "sqrt": (Op.SQRT, 1),
+    "cbrt": (Op.CBRT, 1),
+    "abs": (Op.ABS, 1),
+    "factorial": (Op.FACTORIAL, 1),
+    "binomial": (Op.BINOMIAL, 2),
+    "frac": (Op.DIV, 2),
+}
+_RANGED = {"sum": Op.SUM, "product": Op.PRODUCT, "integrate": Op.INTEGRAL}
+_USAGE = {
+    "diff": "diff(f, x) or diff(f, x, 2)",
+    "limit": "limit(f, x, a)",
+    "subs": "subs(f, x, a)",
+    "binomial": "binomial(n, k)",
+    "cases": "cases(value, condition, ..., otherwise)",
+    **{name: f"{name}(a, b, ...)" for name in ("max", "min")},
+    **{name: f"{name}(f, k, lo, hi)" for name in _RANGED},
+}
+
+
+def is_condition(expr: Expr) -> bool:
+    return expr.op in RELATIONS or expr.op is Op.AND
+
+
+def apply(scope: Scope, name: str, args: Sequence[Expr], side: str | None = None) -> Expr:
+    conditions = [index for index, arg in enumerate(args) if is_condition(arg)]
+    if conditions != (list(range(1, len(args), 2)) if name == "cases" else []):
+        raise ReadError(f"a relation is out of place in `{name}`")
+    match name, args:
+        case _ if name in _SIMPLE and len(args) == _SIMPLE[name][1]:
+            return node(_SIMPLE[name][0], *args)
+        case "log", [argument, base]:
+            return node(Op.LOG, argument) / node(Op.LOG, base)
+        case "root", [radicand, index]:
+            op = {number(2): Op.SQRT, number(3): Op.CBRT}.get(index)
+            return node(op, radicand) if op else radicand ** (1 / index)
+        case "max" | "min", [_, _, *_]:
+            return node(Op(name), *args)
+        case "cases", [_, _, *_]:
+            return node(Op.CASES, *args, *[node(Op.AND)] * (len(args) % 2))
+        case "diff", [body, x, Expr(Op.NUMBER) as order] if order.number in range(1, MAX_ORDER + 1):
+            return apply(scope, "partial", [body, *[x] * int(order.number)])
+        case ("diff", [body, *variables]) | ("partial", [body, *variables]) if variables:
+            for x in variables:
+                body = _derivative(scope, body, x)
+            return body
+        case "int", [low, high, body, x]:
+            return apply(scope, "integrate", [body, x, low, high])
+        case "sum" | "product" | "integrate", [body, x, low, high]:
+            return node(_RANGED[name], binding(scope, body, x), x, low, high)
+        case "limit", [body, x, point]:
+            return Expr(Op.LIMIT, (binding(scope, body, x), x, point), side)
+        case "subs", [body, x, point]:
+            body = scope.exposing(_bound_name(x), body)
+            if x.name not in body.free:
+                raise ReadError(f"`{plain_name(x.name)}` does not occur in what is evaluated")
+            return body.substitute({x.name: point})
+    raise ReadError(f"the arguments do not fit `{_USAGE.get(name, f'{name}(x)')}`")
+
+
+def _bound_name(x: Expr) -> str:
+    if x.op is not Op.VARIABLE:
+        raise ReadError("a variable is needed here, to sum, integrate, differentiate or take a limit by")
+    return x.name
+
+
+def binding(scope: Scope, body: Expr, x: Expr) -> Expr:
+    """The body, checked for names that would not move with x as their author means them to."""
+    bound = _bound_name(x)
+    for name in sorted(scope.reached(body) - scope.declared - {bound}):
+        if bound in indices(name) and name not in scope.definitions:
+            stem, shown = name.partition("_")[0], plain_name(name)
+            raise ReadError(
+                f"the subscript of `{shown}` holds the bound index {bound}: "
+                f"declare `{stem} sequence`, or `{shown} real` if it does not vary with {bound}",
+                declaration=f"{stem} sequence",
+            )
+    return scope.exposing(bound, body) if bound in scope.definitions else body
+
+
+def _derivative(scope: Scope, body: Expr, x: Expr) -> Expr:
+    body = binding(scope, body, x)
+    if body.op is Op.VARIABLE and body != x and body.name not in scope.constants | scope.definitions.keys():
+        shown, by = plain_name(body.name), plain_name(x.name)
+        raise ReadError(
+            f"`{shown}` has no definition to differentiate: define it with `let {shown} = ...`, "
+            f"or declare `{shown} function` and write `{shown}({by})`"
+        )
+    if body.op is Op.CALL and (position := _position(scope, body, x)) is not None:
+        orders = tuple(order + (index == position) for index, order in enumerate(body.function.orders))
+        return Expr(Op.CALL, body.args, Function(body.function.name, orders))
+    return node(Op.DIFF, body, x, x)
+
+
+def _position(scope: Scope, call: Expr, x: Expr) -> int | None:
+    """The argument in which the derivative of this call by x is a partial one, if it is."""
+    function = call.function.name
+    moving = [index for index, arg in enumerate(call.args) if x.name in scope.reached(arg)]
+    if x.name in scope.reached(variable(function)):
+        return None
+    if moving:
+        return moving[0] if [call.args[index] for index in moving] == [x] else None
+    if x.name in (parameters := scope.functions.get(function, ())) and len(parameters) == len(call.args):
+        return parameters.index(x.name)
+    raise ReadError(
+        f"no argument of `{plain_name(function)}` holds `{plain_name(x.name)}`, so the derivative is unclear"
+    )
+
+
+def symmetrised(scope: Scope, operator: str, body: Expr) -> Expr:
+    """A cyclic or symmetric sum or product, over the run of consecutive letters that the body uses."""
+    runs = [run for run in _runs(scope.variables) if len(run) >= 3 and body.free & set(run)]
+    if len(runs) != 1 or len(runs[0]) > 5:
+        raise ReadError("it is unclear which variables to cycle: use three to five in a row, such as a, b, c")
+    [run] = runs
+    orders = permutations(run) if operator.startswith("sym") else (run[i:] + run[:i] for i in range(len(run)))
+    terms = (body.substitute(dict(zip(run, map(variable, order), strict=True))) for order in orders)
+    return node(Op.ADD if operator.endswith("sum") else Op.MUL, *terms)
+
+
+def _runs(names: set[str]) -> list[list[str]]:
+    """Runs such as a, b, c and x_1, x_2, x_3."""
+    runs: list[list[str]] = []
+    candidates = (name for name in names if re.fullmatch(r"[A-Za-z](_\d)?", name))
+    for name in sorted(candidates, key=lambda name: (len(name), name)):
+        if runs and runs[-1][-1] == name[:-1] + chr(ord(name[-1]) - 1):
+            runs[-1].append(name)
+        else:
+            runs.append([name])
+    return runs

@@ -1,0 +1,121 @@
+"""What is known about the names when a formula is read."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, fields, replace
+from graphlib import CycleError, TopologicalSorter
+
+from proofs_check.reading.errors import ReadError
+from proofs_check.reading.grammar import Part, uses
+from proofs_check.statement import BINDERS, ONE, Definition, Expr, Op, Statement, node, variable
+
+_X, _E = variable("x"), variable("e")
+PI = node(Op.INTEGRAL, 4 / (1 + _X**2), _X, 0, 1)  # the tree has no node for this number
+DIFFERENCES = frozenset({"d", "Delta"})  # with a name after it, each may be part of one symbol
+
+
+def names_in(expr: Expr) -> frozenset[str]:
+    """The free variables and the functions called."""
+    return expr.free | {part.function.name for part in expr.walk() if part.op is Op.CALL}
+
+
+def needs(definition: Definition) -> frozenset[str]:
+    return names_in(definition.body) - set(definition.parameters)
+
+
+@dataclass
+class Scope:
+    variables: set[str] = field(default_factory=set)  # seen with no bracket after them
+    declared: set[str] = field(default_factory=set)  # declared real, integer or constant
+    integers: set[str] = field(default_factory=set)
+    constants: set[str] = field(default_factory=set)
+    sequences: set[str] = field(default_factory=set)
+    labels: set[str] = field(default_factory=set)
+    functions: dict[str, tuple[str, ...]] = field(default_factory=dict)  # with their parameters, if known
+    definitions: dict[str, Definition] = field(default_factory=dict)
+    assumptions: list[Expr] = field(default_factory=list)
+
+    def copy(self) -> Scope:
+        return Scope(*(getattr(self, each.name).copy() for each in fields(self)))
+
+    def notice(self, parts: Iterable[Part]) -> None:
+        """Learn which names stand as variables in these formulas."""
+        for name, arguments, before_name in (use for part in parts for use in uses(part)):
+            if arguments is None and not (before_name and name.variable in DIFFERENCES):
+                self.variables |= {name.variable, name.labelled.variable}
+
+    def reached(self, *exprs: Expr) -> set[str]:
+        """The names in these expressions, and in the definitions that they lead to."""
+        found: set[str] = set()
+        pending = [name for expr in exprs for name in names_in(expr)]
+        while pending:
+            if (name := pending.pop()) not in found:
+                found.add(name)
+                pending += needs(self.definitions[name]) if name in self.definitions else ()
+        return found
+
+    def exposing(self, name: str, expr: Expr) -> Expr:
+        """The expression with the definitions that use `name` written out, so that it can be bound."""
+        hiding = [
+            definition
+            for definition in self._definitions_for(expr)
+            if definition.name != name and name in self.reached(*map(variable, needs(definition)))
+        ]
+        return Statement(expr, definitions=tuple(hiding)).expanded().claim
+
+    def statement(self, claim: Expr, hypotheses: Iterable[Expr] = ()) -> Statement:
+        """The claim under all that is in scope."""
+        hypotheses = tuple(hypotheses)
+        assumptions = (*self.assumptions, *hypotheses)
+        definitions = self._definitions_for(claim, *assumptions)
+        if clash := sorted(self.integers & {definition.name for definition in definitions}):
+            raise ReadError(
+                f"`{clash[0]}` is both defined and declared an integer: assume its equation instead"
+            )
+        bodies = [definition.body for definition in definitions]
+        e_is_variable = "e" not in self.constants and (
+            "e" in self.declared
+            or any("e" in (definition.name, *definition.parameters) for definition in definitions)
+            or any(
+                part.op in BINDERS and part.args[1] == _E
+                for x in (claim, *assumptions, *bodies)
+                for part in x.walk()
+            )
+            or any(map(_holds_bare_e, self.assumptions))
+        )
+        if not e_is_variable:
+            claim, assumptions = _with_euler(claim), tuple(map(_with_euler, assumptions))
+            definitions = tuple(replace(each, body=_with_euler(each.body)) for each in definitions)
+        return Statement(claim, assumptions, frozenset(self.integers), definitions)
+
+    def _definitions_for(self, *exprs: Expr) -> tuple[Definition, ...]:
+        """The definitions that these use, each after those that it uses."""
+        reached = self.reached(*exprs)
+        used = {name: each for name, each in self.definitions.items() if name in reached}
+        return tuple(used[name] for name in _ordered(used))
+
+
+def _ordered(definitions: Mapping[str, Definition]) -> list[str]:
+    graph = {name: sorted(needs(each) & definitions.keys()) for name, each in definitions.items()}
+    try:
+        return list(TopologicalSorter(graph).static_order())
+    except CycleError as error:
+        raise ReadError(
+            f"`{error.args[1][0]}` is defined in terms of itself: assume the equation instead"
+        ) from None
+
+
+def _holds_bare_e(expr: Expr) -> bool:
+    if "e" not in expr.free:
+        return False
+    args = expr.args[1:] if expr.op is Op.POW and expr.args[0] == _E else expr.args
+    return expr == _E or any(map(_holds_bare_e, args))
+
+
+def _with_euler(expr: Expr) -> Expr:
+    if "e" not in expr.free:
+        return expr
+    if expr.op is Op.POW and expr.args[0] == _E:
+        return node(Op.EXP, _with_euler(expr.args[1]))
+    return node(Op.EXP, ONE) if expr == _E else expr.map(_with_euler)

@@ -1,0 +1,100 @@
+"""A claim with its assumptions and definitions, read as one statement."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+
+from proofs_check.reading.errors import ReadError
+from proofs_check.reading.formulas import Notation, is_latex
+from proofs_check.reading.meaning import conjunction, expression
+from proofs_check.reading.names import is_symbol
+from proofs_check.reading.operators import is_condition
+from proofs_check.reading.premises import Let, Premises
+from proofs_check.reading.scope import Scope
+from proofs_check.statement import Expr, Statement, links
+
+
+def read_statement(claim: object, assume: object = (), let: object = ()) -> Statement:
+    """Each of the three is a text or a SymPy relation; `assume` and `let` may be lists of them."""
+    scope, expr = _read(claim, _listed(assume), _listed(let))
+    if not is_condition(expr):
+        raise ReadError(f"`{claim}` is not a statement: it needs one of = != < <= > >=")
+    return scope.statement(expr)
+
+
+def read_expression(text: str, assume: object = ()) -> Expr:
+    """A value or a relation. `assume` may declare its functions."""
+    scope, expr = _read(text, _listed(assume), [])
+    return scope.statement(expr).claim
+
+
+def _listed(items: object) -> list[object]:
+    return list(items) if isinstance(items, Iterable) and not isinstance(items, str) else [items]
+
+
+@contextmanager
+def _quoting(text: str) -> Iterator[None]:
+    try:
+        yield
+    except ReadError as error:
+        raise error.within(text) from None
+
+
+def _read(claim: object, assume: list[object], let: list[object]) -> tuple[Scope, Expr]:
+    scope, notation = Scope(), Notation()
+    if not all(isinstance(item, str) for item in (claim, *assume, *let)):
+        from proofs_check.reading.from_sympy import take_sympy
+
+        claim = take_sympy(scope, claim, assume, let)
+    parts = []
+    if isinstance(claim, str):
+        with _quoting(claim):
+            parts = notation.parse(claim)
+        scope.notice(parts)
+        notation.letters = {name for name in scope.variables if len(name) == 1 and is_latex(claim)}
+    lets = _read_premises(
+        scope, notation, *([item for item in each if isinstance(item, str)] for each in (assume, let))
+    )
+    if isinstance(claim, str):
+        with _quoting(claim):
+            exprs = [expression(scope, part) for part in parts]
+            if exprs[1:] and not all(map(is_condition, exprs)):
+                raise ReadError("a comma separates whole relations only")
+        claim = conjunction([link for expr in exprs for link in links(expr)])
+    assert isinstance(claim, Expr)
+    _check_run_together(scope, lets)
+    return scope, claim
+
+
+def _read_premises(scope: Scope, notation: Notation, assume: list[str], let: list[str]) -> set[str]:
+    """Declare every name first, so that the order of the premises does not matter."""
+    premises, lets = [], []
+    for text in assume:
+        with _quoting(text):
+            premises.append((text, Premises.parse(notation, text)))
+            premises[-1][1].declare(scope)
+    for text in let:
+        with _quoting(text):
+            for each in Let.parse(Notation(), text):
+                each.declare(scope)
+                lets.append((text, each))
+    for text, each in lets:
+        with _quoting(text):
+            if each.defined in scope.definitions:
+                raise ReadError(f"`{each.defined}` is defined twice")
+            each.define(scope)
+    for text, premise in premises:
+        with _quoting(text):
+            premise.assume(scope)
+    return {each.defined for _, each in lets} | {name for _, each in lets for name in each.parameters}
+
+
+def _check_run_together(scope: Scope, defined: set[str]) -> None:
+    for word in sorted(scope.variables - scope.declared - defined):
+        if re.fullmatch("[a-z]{2,}", word) and not is_symbol(word) and set(word) <= scope.variables:
+            raise ReadError(
+                f"`{word}` may be one name or a product: write `{'*'.join(word)}`, or declare `{word} real`",
+                declaration=f"{word} real",
+            )

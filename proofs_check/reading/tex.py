@@ -1,0 +1,231 @@
+"""TeX's own tokens, and a formula with its typesetting taken out."""
+
+from __future__ import annotations
+
+import re
+from collections import deque
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from proofs_check.reading.errors import ReadError
+from proofs_check.reading.pasted import respelled
+
+
+class Tex(NamedTuple):
+    """A command, a character, or a run of white space as one blank."""
+
+    text: str
+    at: int
+
+
+def commands(names: str) -> frozenset[str]:
+    return frozenset(f"\\{name}" for name in names.split())
+
+
+TEXT = commands("text textrm textit textnormal textup textsf texttt textsc textbf mbox hbox emph")
+_TOKEN = re.compile(r"\\[A-Za-z@]+|\\.|\s+|.", re.DOTALL)
+_SIZE = re.compile(r"\\(?:m?(?P<left>left)|m?(?P<right>right)|middle|[bB]igg?(?:(?P<l>l)|(?P<r>r)|m)?)")
+_UNSEEN = {" ", "~", "&", "\\ "} | commands(
+    ", ; : ! > / quad qquad enspace thinspace medspace thickspace negthinspace negmedspace negthickspace hfill "
+    "displaystyle textstyle scriptstyle scriptscriptstyle limits nolimits nonumber notag qedhere qed strut "
+    "mathstrut allowbreak relax protect ensuremath mathop mathord mathbin mathrel mathopen mathclose boxed "
+    "smash substack mathclap mathllap mathrlap lefteqn shoveleft shoveright MoveEqLeft displaybreak xspace "
+    "small footnotesize scriptsize tiny normalsize large Large noindent centering smallskip medskip bigskip"
+)
+_UNSEEN_WITH_ARGUMENT = commands(
+    "label tag hspace vspace mspace phantom hphantom vphantom color textcolor footnote"
+)
+_BRACES = commands("underbrace overbrace underbracket overbracket")
+_STACKED = commands("overset underset stackrel")
+_SYNONYMS = {
+    f"\\{name}": meaning
+    for meaning, names in {
+        r"\frac": "dfrac tfrac cfrac nicefrac sfrac",
+        r"\binom": "dbinom tbinom",
+        r"\le": "leq leqslant leqq",
+        r"\ge": "geq geqslant geqq",
+        r"\ne": "neq",
+        "<": "lt",
+        ">": "gt",
+        r"\cdot": "times cdotp centerdot",
+        "*": "ast star",
+        "/": "div slash",
+        "|": "vert",
+        "[": "lbrack",
+        "]": "rbrack",
+        r"\{": "lbrace",
+        r"\}": "rbrace",
+        ":": "colon",
+        r"\to": "rightarrow longrightarrow",
+        r"\dots": "ldots cdots dotsc dotsb dotsm vdots",
+        r"\bar": "overline widebar",
+        r"\hat": "widehat",
+        r"\tilde": "widetilde",
+        r"\underline": "ubar underbar",
+        r"\mathcal": "mathscr cal",
+        r"\boldsymbol": "mathbf bm pmb vec bf",
+        r"\mathbb": "mathbbm mathds Bbb",
+        r"\mathrm": "operatorname mathit mathsf mathtt mathnormal",
+        r"\\": "cr newline",
+    }.items()
+    for name in names.split()
+}
+
+
+def tex_tokens(text: str, start: int = 0) -> list[Tex]:
+    text, offsets = respelled(text, latex=True)
+    return [
+        Tex(re.sub(r"\s+", " ", match[0]), start + offsets[match.start()]) for match in _TOKEN.finditer(text)
+    ]
+
+
+def joined(tokens: Iterable[Tex]) -> str:
+    """The tokens as source text."""
+    return re.sub("\0(?![A-Za-z])", "", "".join(_ended(token.text) for token in tokens)).replace("\0", " ")
+
+
+def _ended(text: str) -> str:
+    return text + "\0" if len(text) > 1 and text[-1].isalpha() else text
+
+
+def outermost(tokens: Sequence[Tex], *, brackets: bool = True) -> Iterator[int]:
+    """The positions of the tokens that stand in no group or environment, nor in a bracket."""
+    opening = {"{", r"\begin"} | ({"(", "[", r"\{", r"\lvert"} if brackets else set())
+    closing = {"}", r"\end"} | ({")", "]", r"\}", r"\rvert"} if brackets else set())
+    depth = 0
+    for index, token in enumerate(tokens):
+        if token.text in opening:
+            depth += 1
+        elif token.text in closing:
+            depth = max(0, depth - 1)
+        elif not depth:
+            yield index
+
+
+def split(tokens: Sequence[Tex], *separators: str, brackets: bool = True) -> list[list[Tex]]:
+    cuts = [index for index in outermost(tokens, brackets=brackets) if tokens[index].text in separators]
+    return [
+        list(tokens[start + 1 : end]) for start, end in zip([-1, *cuts], [*cuts, len(tokens)], strict=True)
+    ]
+
+
+class Stream:
+    """Tokens to be taken from the front, as TeX takes them."""
+
+    def __init__(self, tokens: Iterable[Tex]) -> None:
+        self.rest = deque(tokens)
+        self.at = self.rest[0].at if self.rest else 0
+
+    def __iter__(self) -> Iterator[Tex]:
+        while self.rest:
+            yield self.take()
+
+    def peek(self) -> str:
+        """The text of the next token that is not blank."""
+        return next((token.text for token in self.rest if token.text != " "), "")
+
+    def take(self) -> Tex:
+        if not self.rest:
+            raise ReadError("the formula ends too soon", self.at)
+        self.at = self.rest[0].at
+        return self.rest.popleft()
+
+    def accept(self, *texts: str) -> bool:
+        """Take the next token that is not blank, if it is one of these."""
+        if found := self.peek() in texts:
+            while self.take().text == " ":
+                pass
+        return found
+
+    def push(self, tokens: Sequence[Tex]) -> None:
+        self.rest.extendleft(reversed(tokens))
+
+    def until(self, closing: str, opening: str = "") -> list[Tex]:
+        """Take what stands before the matching `closing`, and drop that."""
+        start, depth, inside = self.at, 0, list[Tex]()
+        for token in self:
+            if token.text == closing and not depth:
+                return inside
+            depth += (token.text in ("{", opening)) - (token.text in ("}", closing if opening else "}"))
+            inside.append(token)
+        raise ReadError(f"`{closing}` is missing", start)
+
+    def argument(self) -> list[Tex]:
+        """A group's contents, or else one token."""
+        while (token := self.take()).text == " ":
+            pass
+        return self.until("}") if token.text == "{" else [token]
+
+    def optional(self) -> list[Tex] | None:
+        return self.until("]") if self.accept("[") else None
+
+
+def braced(tokens: Sequence[Tex], at: int) -> list[Tex]:
+    return [Tex("{", at), *tokens, Tex("}", at)]
+
+
+def tidied(tokens: Iterable[Tex], *, keep: frozenset[str] = frozenset()) -> list[Tex]:
+    """The formula without spacing, sizing and annotations, and with one spelling of each symbol."""
+    stream, tidy = Stream(tokens), list[Tex]()
+    lefts: list[int | None] = []  # for each open \left, where it stands if it is the invisible one
+    environments = 0
+    for token in stream:
+        text, at = token
+        environments += (text == r"\begin") - (text == r"\end")
+        if text in keep or (text == "&" and environments):
+            tidy.append(token)
+        elif text in TEXT:
+            tidy += (
+                [Tex(r"\text", at), *braced(words, at)] if joined(words := stream.argument()).strip() else []
+            )
+        elif text in _UNSEEN_WITH_ARGUMENT or text in _STACKED:
+            stream.accept("*")
+            stream.argument()
+        elif text in _BRACES:
+            body = stream.argument()
+            if stream.accept("_", "^"):
+                stream.argument()
+            stream.push(body)
+        elif size := _SIZE.fullmatch(text):
+            _delimit(stream, size, tidy, lefts)
+        elif text == r"\not" and stream.accept("="):
+            tidy.append(Tex(r"\ne", at))
+        elif text == r"\rm":
+            stream.push([Tex(r"\mathrm", at), *braced(_letters(stream), at)])
+        elif text not in _UNSEEN:
+            tidy.append(Tex(_SYNONYMS.get(text, text), at))
+            if text in (r"\\", r"\operatorname"):
+                _skip_options(stream)
+    return tidy
+
+
+def _letters(stream: Stream) -> list[Tex]:
+    letters = []
+    while stream.peek().isalpha():
+        letters.append(stream.take())
+    return letters
+
+
+def _skip_options(stream: Stream) -> None:
+    r"""Drop the star and the length in `\\*[6pt]`, but not a bracket that opens the next line."""
+    stream.accept("*")
+    if stream.peek() == "[":
+        ahead = "".join(token.text for token, _ in zip(stream.rest, range(16), strict=False))
+        if re.match(r"\s*\[\s*-?[\d.]*\s*(pt|em|ex|mm|cm|in|\\jot|\\[a-z]+skip\w*)\s*\]", ahead):
+            stream.optional()
+
+
+def _delimit(stream: Stream, size: re.Match[str], tidy: list[Tex], lefts: list[int | None]) -> None:
+    """Act on a sizing command, which tells an opening bar from a closing one."""
+    invisible, opened = stream.accept("."), None
+    if size["left"]:
+        lefts.append(len(tidy) if invisible else None)
+    elif size["right"] and lefts:
+        opened = lefts.pop()
+    opens, closes = size["left"] or size["l"], size["right"] or size["r"]
+    if not invisible and (opens or closes) and stream.accept("|", r"\vert", r"\lvert", r"\rvert"):
+        at = stream.at
+        if opened is not None and stream.peek() == "_":
+            tidy[opened:] = [Tex(r"\evaluated", at), *braced(tidy[opened:], at)]
+        else:
+            tidy.append(Tex(r"\lvert" if opens else "|" if stream.peek() == "_" else r"\rvert", at))
