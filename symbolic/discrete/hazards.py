@@ -1,8 +1,8 @@
 """The model in the coordinates that the solvers use, where nothing cancels near the cutoff.
 
-A *hazard* is minus the logarithm of a chance of no success. An agent's action adds `rate * a` to the period's
-hazard `x`, and the other players add `spill`. Each failure lowers the belief's log-odds by `x`. The state `y` is
-those log-odds less the log-odds of an `anchor`, which is usually the cutoff. A *gain* is a value less L.
+A *hazard* is minus the logarithm of a chance of no success. An agent's action adds `rate * a` to the
+period's hazard `x`, and the other players add `spill`. A failure lowers the belief's log-odds by `x`. The
+state `y` is those log-odds less the log-odds of an `anchor`, usually the cutoff. A *gain* is a value less L.
 The *worth* `w` of a period restates its H so that, for an interior action, it equals `rate * a`.
 
 Each function returns a `Lambda`, and is quick to derive.
@@ -84,7 +84,7 @@ def free_growth() -> Lambda:
 
 
 def worth() -> Lambda:
-    """A period's worth, when the best hazard, were actions unbounded, is log1p(`slack`) above the actual one."""
+    """A period's worth, when its hazard is log1p(`slack`) short of the best unbounded one."""
     best = growth(_AGENT, _AGENT.marginal_value).subs(pi_next, _AGENT.posterior)
     later = solved(best * _SURVIVAL - 1 - slack, H_next)
     value = solved(_AGENT.loss.subs(H_next, later) - _loss_by_worth(), w)
