@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from fractions import Fraction
 from typing import Any, NamedTuple
 
 from flint import arb, fmpq
@@ -13,7 +12,7 @@ from numeric.balls import bits_for
 from numeric.continuous.curves import ZERO
 from numeric.continuous.stretches import Actions, Belief, at
 from numeric.digits import certain
-from numeric.inputs import Number, in_range
+from numeric.inputs import Number, exact, in_range
 
 # A result of `to_mpf` has 8 bits more than its digits need, of which at least 3 are right.
 _SPARE_BITS, _RIGHT_SPARE_BITS = 8, 3
@@ -41,8 +40,8 @@ class Given(NamedTuple):
         return self.belief + self.slack
 
 
-def rational(number: Fraction) -> fmpq:
-    return fmpq(number.numerator, number.denominator)
+def rational(number: Number) -> fmpq:
+    return fmpq(*exact(number, "a number").as_integer_ratio())
 
 
 def rounded(compute: Callable[[], Belief | arb], digits: int) -> mpf:

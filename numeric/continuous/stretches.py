@@ -63,6 +63,9 @@ class Stretch:
     below: Stretch | None = None
     _payoffs: dict[Earner, tuple[int, Curve]] = field(default_factory=dict)
 
+    def __getstate__(self) -> dict[str, object]:
+        return vars(self) | {"_payoffs": {}}  # balls do not pickle
+
     def then(self, lower: Belief, actions: Actions) -> Stretch:
         return self if actions == self.actions else Stretch(self.rules, actions, self.final, lower, self)
 
@@ -193,6 +196,9 @@ class Root:
     is_turn: bool = False
     _bits: int = field(default=0, compare=False)
     _ball: arb | None = field(default=None, compare=False)
+
+    def __getstate__(self) -> dict[str, object]:
+        return vars(self) | {"_bits": 0, "_ball": None}
 
     def ball(self) -> arb:
         if self._bits < ctx.prec:

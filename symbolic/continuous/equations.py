@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 import sympy
 
 from symbolic.continuous import pioneer
@@ -18,7 +20,7 @@ def equation(number: int, player: int = 1) -> sympy.Eq:
     if player not in (1, 2):
         raise ValueError(f"player must be 1 or 2, not {player!r}")
     other, alone = (2, FIRST) if player == 1 else (1, SECOND)
-    derivations = {
+    derivations: dict[int, Callable[[], sympy.Eq]] = {
         1: game.bellman,
         2: lambda: _named("p1_star", game.planner_cutoff(1)),
         3: lambda: game.bellman(player),

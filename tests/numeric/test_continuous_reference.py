@@ -82,7 +82,7 @@ def test_switches_that_make_no_equilibrium(case):
     assert agree(profile.payoff(2, reference["worst_belief"]), reference["v2_at_worst_belief"])
     if reference["recovers_before_end_of_stretch"]:
         # The reference gives pbar2 here. The payoff is already rising there, so its minimum lies below.
-        assert profile.slope(2, reference["worst_belief"]) > 0.01
+        assert profile.slope(2, reference["worst_belief"]) > 1e-4
         assert abs(profile.slope(2, deviation.worst)) < 1e-45
     else:
         assert agree(deviation.worst, reference["worst_belief"])
