@@ -3,10 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from contextlib import suppress
 
 from flint import arb, ctx
 
-from numeric.balls import PrecisionError, sign
+from numeric.balls import PrecisionError, sign, working_precision
+
+_COARSE_BITS = 2000
 
 
 def enclose_root(f: Callable[[arb], arb], low: arb, high: arb, guess: arb | None = None) -> arb:
@@ -19,6 +22,12 @@ def enclose_root(f: Callable[[arb], arb], low: arb, high: arb, guess: arb | None
     '1.414213562'
     """
     low, high = low.mid(), high.mid()
+    if ctx.prec > _COARSE_BITS:
+        # Most steps are then taken at a third of the precision, where they cost far less.
+        with suppress(PrecisionError):
+            with working_precision(ctx.prec // 3):
+                coarse = enclose_root(f, low, high, guess)
+            low, high, guess = coarse.lower().max(low).mid(), coarse.upper().min(high).mid(), None
     last, f_last, x, f_x = low, f(low), high, f(high)
     if f_last.is_zero() or f_x.is_zero():
         return low if f_last.is_zero() else high
