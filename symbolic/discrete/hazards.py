@@ -17,6 +17,7 @@ from sympy.codegen.cfunctions import expm1, log1p
 
 from symbolic.discrete.algebra import collected, factored, solved
 from symbolic.discrete.cooperative import growth, odds
+from symbolic.discrete.game import merged, under_contract
 from symbolic.discrete.primitives import G, H, H_next, L, a, delta, ell, gamma, pi, pi_next, prior
 from symbolic.discrete.technology import Technology, plan_value
 
@@ -165,6 +166,17 @@ def gain_by_worth() -> Lambda:
 def worth_by_gain() -> Lambda:
     value = gain_by_worth().expr
     return Lambda((delta, ell, rate, c, offset, good, y), (good - value.subs(w, 0)) / value.diff(w))
+
+
+def transfer_paid() -> Lambda:
+    return Lambda((stake, receipt, x), _AGENT.transfer.xreplace({_SURVIVAL: exp(-x)}))
+
+
+def contract_terms(expected: Expr) -> tuple[Expr, Expr]:
+    """The stake and the receipt that make up the `expected` transfer of a player among cooperators."""
+    player = under_contract(expected)
+    at_stake = merged(expected.diff(a) / player.success.diff(a))
+    return at_stake.subs(a, 0), (expected + at_stake * player.survival).subs(a, 0)
 
 
 def loss() -> Lambda:
