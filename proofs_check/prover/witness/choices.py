@@ -20,6 +20,7 @@ _POSITIVE = [
 ]
 _SIMPLE = sorted([*_POSITIVE, *(-Fraction(text) for text in ("1/2", "1", "3/2", "2", "3"))])
 _SIMPLE_FLOATS = [float(value) for value in _SIMPLE]
+_NEGATIVES = len(_SIMPLE) - len(_POSITIVE)
 with working_precision(SCREEN_BITS):
     _SIMPLE_BALLS = [ball(value) for value in _SIMPLE]
     _POSITIVE_BALLS = [ball(value) for value in _POSITIVE]
@@ -79,6 +80,8 @@ class Chooser:
         if not span.integer:
             first = 0 if span.low is None else bisect_right(_SIMPLE_FLOATS, float(span.low) + 1e-9)
             last = len(_SIMPLE) if span.high is None else bisect_left(_SIMPLE_FLOATS, float(span.high) - 1e-9)
+            if first < _NEGATIVES < last:  # either sign is as likely
+                first, last = (first, _NEGATIVES) if self._rng.random() < 0.5 else (_NEGATIVES, last)
             if last - first > 1:
                 return _SIMPLE_BALLS[first + int(self._rng.random() * (last - first))]
         return span.at_odds(_POSITIVE_BALLS[int(self._rng.random() * len(_POSITIVE))])

@@ -9,9 +9,11 @@ from flint import arb, fmpz, fmpz_mat
 
 from proofs_check.statement import ONE, Expr, Op, node, number
 
+SIMPLE_HEIGHT = 7
 MAX_EXPONENT = 4000  # in bits: beyond it a number is too long to write down
 DIGITS = (1, 2, 3, 4, 5, 6, 8, 10, 12, 14, 17, 21, 26, 32, 40, 50, 60, 70)
-PLAINEST = tuple(map(Fraction, ("0", "1", "2", "1/2", "-1")))
+PLAINEST = tuple(map(Fraction, ("1", "2", "1/2", "3", "-1", "0")))
+POWERS = (1, 2, 3, 4, 6, 9, 12, 16, 20, 30)
 
 
 def midpoint(value: arb) -> Fraction | None:
@@ -48,10 +50,16 @@ def height(value: Fraction) -> int:
 
 
 def simpler(value: Fraction) -> Iterator[Fraction]:
-    """Numbers to try in place of `value`: the plainest, then ever closer roundings of it."""
+    """Numbers to try in place of `value`: the plainest, then less extreme ones, then its roundings."""
     yield from PLAINEST
+    if height(value) <= SIMPLE_HEIGHT:
+        return
     yield from (value.limit_denominator(largest) for largest in (1, 4, 10))
     magnitude = len(str(abs(value.numerator))) - len(str(value.denominator))
+    sign, direction = 1 if value > 0 else -1, 1 if magnitude > 0 else -1
+    yield from (sign * Fraction(10) ** (direction * power) for power in POWERS if power <= abs(magnitude))
+    nearest = round(value)
+    yield from (nearest + Fraction(1 if value > nearest else -1, 10**power) for power in POWERS if nearest)
     yield from (round(value, digits - magnitude) for digits in DIGITS)
 
 

@@ -27,7 +27,7 @@ from proofs_check.prover.witness.recheck import Finding, Point, recheck
 from proofs_check.prover.witness.screen import Program, TooCostly, Values, holds, program
 from proofs_check.statement import ONE, Expr, Op, Statement, links, node, number
 
-SIMPLE_HEIGHT = 7
+SHRINKING_COST = 2000  # a costlier point is taken as it comes
 STRICT = (Op.LT, Op.GT, Op.NE)
 
 
@@ -91,12 +91,12 @@ class Problem:
 
     def _shrunk(self, values: Values) -> Values:
         outlook = None
-        for slot in self.domain.slots if self.cost < 2000 else ():
+        for slot in self.domain.slots if self.cost < SHRINKING_COST else ():
             current = simplest(values[slot.name])
-            if current is None or height(current) <= SIMPLE_HEIGHT or slot.name in self.domain.unknowns:
+            if current is None or height(current) <= 2 or slot.name in self.domain.unknowns:
                 continue
             outlook = outlook or self.outlook(values)
-            for candidate in dict.fromkeys(simpler(current)):
+            for candidate in simpler(current):
                 if height(candidate) < height(current) and (candidate.denominator == 1 or not slot.integer):
                     trial = self.domain.complete({**values, slot.name: ball(candidate)})
                     if trial is not None and self.outlook(trial) is outlook:
@@ -143,6 +143,10 @@ class Problem:
         for known in (closed, exact) if closed != exact else (exact,):
             roots = {name: midpoint(values[name]) or Fraction(0) for name in settles if name not in known}
             yield Point(known, roots, tuple(settles[name] for name in roots))
+
+
+def assuming(statement: Statement, *relations: Expr) -> Statement:
+    return replace(statement, assumptions=(*statement.assumptions, *relations))
 
 
 def _same(expr: Expr) -> Expr:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import replace
 from fractions import Fraction
 from itertools import cycle, islice
 from random import Random
@@ -14,7 +13,7 @@ from flint import arb
 from numeric.balls import ball
 from proofs_check.prover.witness.choices import Choice, Chooser, Span, at
 from proofs_check.prover.witness.descent import Coordinates, project
-from proofs_check.prover.witness.problem import Outlook, Problem
+from proofs_check.prover.witness.problem import Outlook, Problem, assuming
 from proofs_check.prover.witness.recheck import Finding
 from proofs_check.prover.witness.screen import Values
 from proofs_check.prover.witness.valleys import Valley
@@ -33,7 +32,7 @@ def first_example(statement: Statement, deep: bool) -> tuple[Statement, Finding]
     rng = Random(0)
     problem = Problem(statement)
     leads = (
-        _deep_examples(problem, rng) if deep else _samples(problem, _mixture(rng, 3, 1, 1, 0), 20, QUICK_WORK)
+        _deep_examples(problem, rng) if deep else samples(problem, mixture(rng, 3, 1, 1, 0), 20, QUICK_WORK)
     )
     feasible = ((source, values) for source, values in leads if values is not None)
     for source, values in islice(feasible, 12 if deep else 3):
@@ -44,8 +43,8 @@ def first_example(statement: Statement, deep: bool) -> tuple[Statement, Finding]
 
 def quick_counterexample(statement: Statement) -> tuple[Statement, Finding] | None:
     problem = Problem(statement)
-    count = 4 if all(link.op is Op.EQ for link in problem.links) else 12
-    leads = _samples(problem, _mixture(Random(0), 2, 1, 0, 1), count, QUICK_WORK)
+    count = 5 if all(link.op is Op.EQ for link in problem.links) else 12
+    leads = samples(problem, mixture(Random(0), 3, 1, 0, 1), count, QUICK_WORK)
     return _first_failure(leads, {Outlook.FAILS: 3, Outlook.UNDEFINED: 1, Outlook.TIED: 1})
 
 
@@ -88,11 +87,11 @@ def _first_failure(
 def _stages(problems: Sequence[Problem], rng: Random) -> Iterator[Iterable[Lead]]:
     from proofs_check.prover.witness.cuts import cuts  # it asks Facts, which samples with this package
 
-    main, mixture = problems[0], _mixture(rng, 1, 2, 1, 2)
+    main, choices = problems[0], mixture(rng, 1, 2, 1, 2)
     for problem in problems:
-        yield _samples(problem, mixture, 400 // len(problems), SAMPLING_WORK // len(problems))
+        yield samples(problem, choices, 400 // len(problems), SAMPLING_WORK // len(problems))
     for cut in cuts(main.statement):
-        narrowed = replace(main.statement, assumptions=(*main.statement.assumptions, cut))
+        narrowed = assuming(main.statement, cut)
         yield (lead for problem in _variants(Problem(narrowed), 3) for lead in _explore(problem, rng))
     for problem in problems[:2]:
         starts = _feasible_coordinates(problem, rng)
@@ -117,7 +116,7 @@ def _variants(problem: Problem, count: int) -> Iterator[Problem]:
             yield other
 
 
-def _mixture(rng: Random, simple: int, tied: int, generic: int, extreme: int) -> Iterator[Choice]:
+def mixture(rng: Random, simple: int, tied: int, generic: int, extreme: int) -> Iterator[Choice]:
     chooser = Chooser(rng)
     return cycle(
         [chooser.simple] * simple
@@ -127,7 +126,7 @@ def _mixture(rng: Random, simple: int, tied: int, generic: int, extreme: int) ->
     )
 
 
-def _samples(problem: Problem, choices: Iterator[Choice], count: int, work: int) -> Iterator[Lead]:
+def samples(problem: Problem, choices: Iterator[Choice], count: int, work: int) -> Iterator[Lead]:
     count = min(count, max(2, work // problem.cost)) if problem.domain.slots else 1
     return ((problem, problem.domain.sample(choice)) for choice in islice(choices, count))
 
@@ -146,7 +145,7 @@ def _projections(problem: Problem, rng: Random, count: int, work: int) -> Iterat
 def _explore(problem: Problem, rng: Random) -> Iterator[Lead]:
     """A few points of a domain that may be thin or empty."""
     empty = True
-    for _, values in _samples(problem, _mixture(rng, 2, 2, 1, 1), 12, CUT_WORK):
+    for _, values in samples(problem, mixture(rng, 2, 2, 1, 1), 12, CUT_WORK):
         empty = empty and values is None
         yield problem, values
     for end in _projections(problem, rng, 2, CUT_WORK) if empty else ():
@@ -155,7 +154,7 @@ def _explore(problem: Problem, rng: Random) -> Iterator[Lead]:
 
 def _deep_examples(first: Problem, rng: Random) -> Iterator[Lead]:
     for problem in _variants(first, 6):
-        yield from _samples(problem, _mixture(rng, 1, 1, 2, 1), 150, SAMPLING_WORK)
+        yield from samples(problem, mixture(rng, 1, 1, 2, 1), 150, SAMPLING_WORK)
         yield from (
             (problem, problem.domain.sample(at(end))) for end in _projections(problem, rng, 8, SAMPLING_WORK)
         )

@@ -6,33 +6,40 @@ whole box. `Undefined` means that it certainly is not, anywhere on it. A NaN bal
 
 from __future__ import annotations
 
-import math
-import operator
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from fractions import Fraction
-from functools import reduce
 
-from flint import arb, fmpz
-
-from numeric.balls import NAN, ball, power
+from numeric.balls import NAN
 from proofs_check.prover.derivatives import NotDifferentiable, as_cases, derivative
+from proofs_check.prover.enclosure.operations import (
+    MAX_TERMS,
+    Undefined,
+    Value,
+    apply,
+    bounded,
+    is_integer,
+    is_known,
+    is_nonzero,
+    possible_signs,
+)
 from proofs_check.statement import INFINITY, ZERO, Expr, Op, node, number
 
-Value = Fraction | arb
+__all__ = [
+    "INFINITIES",
+    "MAX_TERMS",
+    "SIGNS",
+    "Evaluator",
+    "Undefined",
+    "Value",
+    "enclose",
+    "gap",
+    "is_known",
+    "truth",
+]
 
-MAX_EXACT_BITS = 1 << 14  # longer fractions are rounded to balls
-MAX_TERMS = 2000  # longer sums need a closed form
 SIGNS = {Op.EQ: {0}, Op.NE: {-1, 1}, Op.LT: {-1}, Op.LE: {-1, 0}, Op.GT: {1}, Op.GE: {0, 1}}
 INFINITIES = {INFINITY: 1, -INFINITY: -1}
 PIECEWISE = frozenset({Op.ABS, Op.MAX, Op.MIN, Op.CASES})
-
-
-class Undefined(ArithmeticError):
-    """`expr` certainly has no value here."""
-
-    def __init__(self, reason: str, expr: Expr = ZERO) -> None:
-        super().__init__(reason)
-        self.expr = expr
 
 
 class InfiniteLimit(Undefined):
@@ -52,10 +59,6 @@ def enclose(expr: Expr, values: Mapping[str, Value]) -> Value:
 def truth(relation: Expr, values: Mapping[str, Value]) -> bool | None:
     """Whether a relation or a conjunction holds; None if the current precision does not tell."""
     return Evaluator(values).truth(relation)
-
-
-def is_known(value: Value) -> bool:
-    return isinstance(value, Fraction) or value.is_finite()
 
 
 def gap(relation: Expr) -> Expr:
@@ -82,7 +85,7 @@ class Evaluator:
         if result is None:
             result = self._compute(expr)
             if isinstance(result, Fraction):
-                result = _bounded(result)
+                result = bounded(result)
             elif not result.is_finite():
                 result = NAN
             elif result.is_zero() or (self._vanishes and result.contains(0) and self._vanishes(expr)):
@@ -99,7 +102,7 @@ class Evaluator:
             signs = self._signs_against_infinity(left, right)
         else:
             try:
-                signs = _signs(self.value(gap(relation)))
+                signs = possible_signs(self.value(gap(relation)))
             except InfiniteLimit:
                 if relation.op is Op.EQ and INFINITY not in relation.walk():
                     raise
@@ -113,7 +116,9 @@ class Evaluator:
             known = all(side in INFINITIES or is_known(self.value(side)) for side in (left, right))
         except Undefined:  # a series that diverges may well be said to equal infinity
             return set()
-        return _signs(Fraction(INFINITIES.get(left, 0) - INFINITIES.get(right, 0))) if known else set()
+        return (
+            possible_signs(Fraction(INFINITIES.get(left, 0) - INFINITIES.get(right, 0))) if known else set()
+        )
 
     def _compute(self, expr: Expr) -> Value:
         match expr.op:
@@ -131,7 +136,7 @@ class Evaluator:
                 return NAN
         args = [self.value(arg) for arg in expr.args]
         try:
-            return _apply(expr.op, args)
+            return apply(expr.op, args)
         except Undefined as error:
             error.expr = expr
             raise
@@ -164,10 +169,10 @@ class Evaluator:
 
     def _accumulate(self, expr: Expr, indices: range) -> Value:
         body, index = expr.args[:2]
-        op, result = (Op.ADD, Fraction(0)) if expr.op is Op.SUM else (Op.MUL, Fraction(1))
-        total: Value = result
+        op = Op.ADD if expr.op is Op.SUM else Op.MUL
+        total: Value = Fraction(op is Op.MUL)
         for k in indices:
-            total = _bounded(_apply(op, [total, self._with(index.name, Fraction(k)).value(body)]))
+            total = bounded(apply(op, [total, self._with(index.name, Fraction(k)).value(body)]))
         return total
 
     def _by_calculus(self, expr: Expr) -> Value:
@@ -206,8 +211,10 @@ class Evaluator:
         if pieces[0] is None or pieces[1] is None:
             return NAN
         left, right = pieces[0], pieces[1]
-        bend = _apply(Op.ADD, [here._slope(left, bound.name), -here._slope(right, bound.name)])
-        breaks = [_signs(value) for value in (bend, here.value(left - body), here.value(right - body))]
+        bend = apply(Op.ADD, [here._slope(left, bound.name), -here._slope(right, bound.name)])
+        breaks = [
+            possible_signs(value) for value in (bend, here.value(left - body), here.value(right - body))
+        ]
         if any(signs and 0 not in signs for signs in breaks):
             raise Undefined("there is no derivative at a kink or a jump", expr)
         return here._slope(left, bound.name) if all(signs == {0} for signs in breaks) else NAN
@@ -244,10 +251,10 @@ class Evaluator:
             case Op.ADD | Op.NEG | Op.MUL | Op.DIV | Op.EXP | Op.LOG | Op.AND:
                 regular = True
             case Op.SQRT | Op.CBRT | Op.ABS:
-                regular = _is_nonzero(self.value(args[0]))
+                regular = is_nonzero(self.value(args[0]))
             case Op.POW:
                 base, exponent = map(self.value, args)
-                regular = base > 0 or (args[1].free.isdisjoint(moving) and _is_integer(exponent))
+                regular = base > 0 or (args[1].free.isdisjoint(moving) and is_integer(exponent))
             case Op.MAX | Op.MIN:
                 return self._is_smooth(as_cases(expr), moving)
             case Op.CASES:
@@ -291,127 +298,11 @@ class Evaluator:
         piece = self._beside(gap(condition), name, side)
         if piece is None:
             raise NotDifferentiable
-        signs = _signs(self.value(piece))
+        signs = possible_signs(self.value(piece))
         if signs == {0} and name in piece.free:
-            signs = _signs(side * self._slope(piece, name))
+            signs = possible_signs(side * self._slope(piece, name))
             if 0 in signs:
                 raise NotDifferentiable
         if len(signs) != 1:
             raise NotDifferentiable
         return signs <= SIGNS[condition.op]
-
-
-def _signs(value: Value) -> set[int]:
-    """The signs that `value` may have; none if it is unknown."""
-    if not is_known(value):
-        return set()
-    excluded = {-1: value >= 0, 0: _is_nonzero(value), 1: value <= 0}
-    return {sign for sign, certainly_not in excluded.items() if not certainly_not}
-
-
-def _is_nonzero(value: Value) -> bool:
-    return bool(value > 0 or value < 0)
-
-
-def _is_integer(value: Value) -> bool:
-    return isinstance(value, Fraction) and value.denominator == 1
-
-
-def _bits(value: Fraction) -> int:
-    return value.numerator.bit_length() + value.denominator.bit_length()
-
-
-def _bounded(value: Value) -> Value:
-    return ball(value) if isinstance(value, Fraction) and _bits(value) > MAX_EXACT_BITS else value
-
-
-def _apply(op: Op, args: Sequence[Value]) -> Value:
-    exact = all(isinstance(arg, Fraction) for arg in args)
-    if op is Op.DIV and args[1] == 0:
-        raise Undefined("a denominator is 0")
-    if not (exact or all(map(is_known, args))):
-        return NAN
-    first = args[0]
-    match op:
-        case Op.ADD | Op.MUL | Op.DIV:
-            return reduce(_ARITHMETIC[op], args if exact else map(ball, args))
-        case Op.NEG:
-            return -first
-        case Op.ABS:
-            return abs(first)
-        case Op.MAX:
-            return _largest(args)
-        case Op.MIN:
-            return -_largest([-arg for arg in args])
-        case Op.EXP:
-            return Fraction(1) if first == 0 else ball(first).exp()
-        case Op.LOG:
-            if first <= 0:
-                raise Undefined("the argument of a logarithm is not positive")
-            return ball(first).log()
-        case Op.POW:
-            return _power(first, args[1])
-        case Op.SQRT:
-            return _power(first, Fraction(1, 2))
-        case Op.CBRT:
-            root = _power(abs(first) if _is_nonzero(first) or exact else NAN, Fraction(1, 3))
-            return -root if first < 0 else root
-    return _counting(op, args)
-
-
-_ARITHMETIC = {Op.ADD: operator.add, Op.MUL: operator.mul, Op.DIV: operator.truediv}
-
-
-def _largest(args: Sequence[Value]) -> Value:
-    best = args[0]
-    for arg in args[1:]:
-        if isinstance(best, Fraction) and isinstance(arg, Fraction):
-            best = max(best, arg)
-        elif not ball(best) >= ball(arg):
-            best = arg if ball(arg) >= ball(best) else ball(best).max(ball(arg))
-    return best
-
-
-def _power(base: Value, exponent: Value) -> Value:
-    fractional = (
-        exponent.denominator != 1 if isinstance(exponent, Fraction) else not exponent.contains_integer()
-    )
-    if base < 0 and fractional:
-        raise Undefined("a negative number has no root or fractional power")
-    if base == 0 and exponent < 0:
-        raise Undefined("0 has no negative power")
-    if base == 1 or (exponent == 0 and is_known(base)):
-        return Fraction(1)
-    if isinstance(base, Fraction) and isinstance(exponent, Fraction):
-        root = _exact_root(base, exponent.denominator)
-        if root is not None and (root in (0, -1) or _bits(root) * abs(exponent.numerator) <= MAX_EXACT_BITS):
-            return root**exponent.numerator
-    return power(ball(base), ball(exponent))
-
-
-def _exact_root(base: Fraction, degree: int) -> Fraction | None:
-    if degree == 1 or base == 0:
-        return base
-    if degree > _bits(base):
-        return None
-    root = Fraction(*(int(fmpz(part).root(degree)) for part in base.as_integer_ratio()))
-    return root if root**degree == base else None
-
-
-def _counting(op: Op, args: Sequence[Value]) -> Value:
-    """A factorial or a binomial coefficient. Off the integers authors differ, so the value is unknown."""
-    count = args[-1]
-    if not _is_integer(count):
-        return NAN
-    k = int(count)
-    if op is Op.FACTORIAL:
-        if k < 0:
-            raise Undefined("a negative integer has no factorial")
-        return Fraction(math.factorial(k)) if k <= MAX_TERMS else arb(k + 1).gamma()
-    if not _is_integer(args[0]) or (n := int(args[0])) < 0:
-        return NAN
-    if not 0 <= k <= n:
-        return Fraction(0)
-    if min(k, n - k) <= MAX_TERMS:
-        return Fraction(math.comb(n, k))
-    return arb(n + 1).gamma() / (arb(k + 1).gamma() * arb(n - k + 1).gamma())

@@ -1,0 +1,9 @@
+"""Repairs: one small change that makes a false statement provable, and the conditions that a true one needs.
+
+Numbers screen the candidates, and only one that has been proved is offered. Statements come as written.
+"""
+
+from proofs_check.prover.repairs.suggestions import suggest
+from proofs_check.prover.repairs.unconditional import Repair, mend, needs
+
+__all__ = ["Repair", "mend", "needs", "suggest"]

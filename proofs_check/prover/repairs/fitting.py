@@ -1,0 +1,188 @@
+"""Edits that mend an equation, found by working out the value that each of its parts would need.
+
+One pass down each side, at two points, replaces trying every edit at every place.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from typing import NamedTuple
+
+from flint import arb
+
+from numeric.balls import NAN, ball
+from proofs_check.prover.enclosure import Evaluator, Undefined
+from proofs_check.prover.repairs.edits import (
+    INSERTION,
+    NAME,
+    NUMBER,
+    REMOVAL,
+    SIGN,
+    Edit,
+    Path,
+    leaves,
+    negated,
+    plus,
+    times,
+)
+from proofs_check.prover.witness.numerals import evident_fraction, height
+from proofs_check.statement import BINDERS, ONE, ZERO, Expr, Op, number, variable
+
+MAX_LEAVES = 4  # in a part that is put in or taken out
+MAX_HEIGHT = 16  # of a number that is put in, in bits
+
+
+class Sample(NamedTuple):
+    """A point, and an expression as it is evaluated there: with its definitions and functions written out."""
+
+    evaluator: Evaluator
+    expr: Expr
+
+    def child(self, index: int) -> Sample:
+        return Sample(self.evaluator, self.expr.args[index])
+
+    def value(self) -> arb:
+        try:
+            return ball(self.evaluator.value(self.expr))
+        except Undefined:
+            return NAN
+
+
+Pair = Sequence[arb]
+
+
+def fitted_edits(link: Expr, path: Path, samples: Sequence[Sample], names: dict[str, Pair]) -> Iterator[Edit]:
+    """Edits after which the equation `link` holds at the samples."""
+    stock = _Stock(names)
+    for side in (0, 1):
+        stock.gather(link.args[side], [sample.child(side) for sample in samples])
+    for side, penalty in ((1, 0.0), (0, 0.6)):  # the slip is more often in the result than in the start
+        needed = [sample.child(1 - side).value() for sample in samples]
+        parts = [sample.child(side) for sample in samples]
+        for place, cost, new in _descend(link.args[side], parts, needed, (*path, side), link.op, stock):
+            yield Edit(cost + penalty, place, new)
+
+
+class _Stock:
+    """The small parts of the statement, to be looked up by their values."""
+
+    def __init__(self, names: dict[str, Pair]) -> None:
+        self._parts: dict[tuple[str, ...], Expr] = {}
+        for name, values in names.items():
+            self._add(variable(name), values)
+            self._add(1 - variable(name), [1 - value for value in values])
+
+    def gather(self, expr: Expr, samples: Sequence[Sample]) -> None:
+        if expr.free and leaves(expr) <= MAX_LEAVES:
+            self._add(expr, [sample.value() for sample in samples])
+        for index in range(len(expr.args)) if _is_transparent(expr) else ():
+            self.gather(expr.args[index], [sample.child(index) for sample in samples])
+
+    def find(self, values: Pair) -> Expr | None:
+        return self._parts.get(_key(values))
+
+    def _add(self, expr: Expr, values: Pair) -> None:
+        if all(map(arb.is_finite, values)):
+            self._parts.setdefault(_key(values), expr)
+
+
+def _key(values: Pair) -> tuple[str, ...]:
+    return tuple(f"{float(value):.11g}" for value in values)
+
+
+def _is_transparent(expr: Expr) -> bool:
+    """Whether the node's arguments stay where they are when definitions are written out."""
+    return expr.op not in BINDERS and expr.op not in (Op.CALL, Op.CASES)
+
+
+def _descend(
+    expr: Expr, samples: Sequence[Sample], needed: Pair, path: Path, parent: Op, stock: _Stock
+) -> Iterator[tuple[Path, float, Expr]]:
+    if not all(map(arb.is_finite, needed)):
+        return
+    values = [sample.value() for sample in samples]
+    for cost, new in _fits(expr, parent, values, needed, stock):
+        yield path, cost, new
+    if not (expr.args and _is_transparent(expr)):
+        return
+    children = [[sample.child(index) for sample in samples] for index in range(len(expr.args))]
+    args = list(zip(*([child.value() for child in same] for same in children), strict=True))
+    for index in reversed(range(len(expr.args))):
+        inner = [_inverse(expr.op, index, *point) for point in zip(args, values, needed, strict=True)]
+        yield from _descend(expr.args[index], children[index], inner, (*path, index), expr.op, stock)
+
+
+def _inverse(op: Op, index: int, args: Sequence[arb], value: arb, needed: arb) -> arb:
+    """What argument `index` must be for the operation to give `needed` in place of `value`."""
+    match op:
+        case Op.ADD:
+            return args[index] + (needed - value)
+        case Op.NEG:
+            return -needed
+        case Op.MUL:
+            return args[index] * needed / value
+        case Op.DIV:
+            return args[0] / needed if index else needed * args[1]
+        case Op.POW:
+            return needed.log() / args[0].log() if index else args[0] * (needed / value) ** (1 / args[1])
+        case Op.EXP:
+            return needed.log()
+        case Op.LOG:
+            return needed.exp()
+        case Op.SQRT:
+            return needed * needed
+    return NAN
+
+
+def _constant(values: Pair) -> Fraction | None:
+    if not (values[0].is_finite() and values[0].overlaps(values[1])):
+        return None
+    fraction = evident_fraction(values[0])
+    return fraction if fraction is not None and height(fraction) <= MAX_HEIGHT else None
+
+
+def _literal(value: Fraction) -> Expr:
+    if value < 0:
+        return -_literal(-value)
+    return number(value) if value.denominator == 1 else number(value.numerator) / value.denominator
+
+
+def _fits(expr: Expr, parent: Op, values: Pair, needed: Pair, stock: _Stock) -> Iterator[tuple[float, Expr]]:
+    """Small changes that take `expr` from its values to the needed ones."""
+    size = leaves(expr)
+    ratio = [new / old for new, old in zip(needed, values, strict=True)]
+    excess = [new - old for new, old in zip(needed, values, strict=True)]
+    if (constant := _constant(needed)) is not None:
+        if not expr.free and expr.op in (Op.NUMBER, Op.NEG, Op.DIV) and (constant or parent is Op.ADD):
+            yield NUMBER + (constant.denominator > 1) + height(constant) / 20, _literal(constant)
+        elif size <= MAX_LEAVES and (parent, constant) in (
+            (Op.ADD, 0),
+            (Op.MUL, 1),
+            (Op.DIV, 1),
+            (Op.POW, 1),
+        ):
+            yield REMOVAL + (size - 1) / 2, ONE if constant else ZERO
+        elif size == 1 and constant:
+            yield NAME + 1, _literal(constant)
+    if (factor := _constant(ratio)) == -1:
+        yield SIGN + (parent in (Op.MUL, Op.DIV, Op.NEG)) / 2, negated(expr)
+    elif factor and factor != 1 and parent is not Op.MUL:
+        scaled = expr / factor.denominator if factor.numerator == 1 else times(_literal(factor), expr)
+        yield INSERTION + (min(abs(factor.numerator), factor.denominator) > 1) + (factor < 0), scaled
+    if step := _constant(excess):
+        yield INSERTION + (step.denominator > 1) + (parent is not Op.POW) / 2, plus(expr, _literal(step))
+    if size <= MAX_LEAVES and _constant([new * old for new, old in zip(needed, values, strict=True)]) == 1:
+        yield NUMBER + 0.5, expr.args[1] / expr.args[0] if expr.op is Op.DIV else 1 / expr
+    if size <= MAX_LEAVES and (part := stock.find(needed)):
+        yield NAME + (size + leaves(part) - 2) / 2, part
+    if size <= 2 and (part := stock.find([-value for value in needed])):
+        yield NAME + (size + leaves(part)) / 2, negated(part)
+    if parent is not Op.MUL and (part := stock.find(ratio)):
+        yield INSERTION + leaves(part) / 2, times(part, expr)
+    if parent is not Op.MUL and (part := stock.find([1 / value for value in ratio])):
+        yield INSERTION + leaves(part) / 2 + 0.1, expr / part
+    if parent is not Op.ADD and (part := stock.find(excess)):
+        yield INSERTION + leaves(part) / 2, plus(expr, part)
+    if parent is not Op.ADD and (part := stock.find([-value for value in excess])):
+        yield INSERTION + leaves(part) / 2 + 0.1, plus(expr, negated(part))
