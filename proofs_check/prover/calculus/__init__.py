@@ -1,0 +1,68 @@
+"""Sums, products, integrals and limits.
+
+`closed_form` replaces those that have a proved closed form. `establish` proves relations among those
+that have none. `at_point` and `enclose` evaluate one whose parameters all have values.
+"""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from dataclasses import replace
+from functools import lru_cache
+
+from proofs_check.prover.calculus import closing, relations
+from proofs_check.prover.calculus.numerics import enclose
+from proofs_check.prover.calculus.scope import NoValue, Scope, Unknown
+from proofs_check.prover.calculus.shapes import PI, occurs_in
+from proofs_check.prover.facts import Facts
+from proofs_check.prover.proof import Budget, OutOfSteps, Proof
+from proofs_check.statement import Expr, Op, variable
+
+__all__ = ["NoValue", "at_point", "closed_form", "enclose", "establish", "limit", "occurs_in"]
+
+_STEPS_AT_A_POINT = 3000
+
+
+def closed_form(expr: Expr, facts: Facts) -> tuple[Expr, Proof] | None:
+    """The expression or relation with its closed forms put in; None if it has none.
+
+    Wherever the facts hold, the result is defined just if the original is, and has its value.
+    """
+    scope = Scope(facts, expr.free)
+    found = closing.closed(expr, scope)
+    return (found, _recorded(scope)) if scope.record.steps else None
+
+
+def establish(relation: Expr, facts: Facts) -> Proof | None:
+    """A proof that the relation is defined and true wherever the facts hold."""
+    scope = Scope(facts, relation.free)
+    try:
+        proof = relations.prove(relation, scope)
+    except Unknown:
+        return None
+    return replace(proof, trusts=(*proof.trusts, *scope.record.trusts))
+
+
+def limit(expr: Expr, name: str, point: Expr, side: str | None, facts: Facts) -> tuple[Expr, Proof] | None:
+    """The finite or infinite limit of an expression, which is then also defined near the point."""
+    scope = Scope(facts, expr.free | point.free)
+    try:
+        found = closing.value(Expr(Op.LIMIT, (expr, variable(name), point), side), scope)
+    except (Unknown, NoValue):
+        return None
+    return found, _recorded(scope)
+
+
+@lru_cache(maxsize=1024)
+def at_point(expr: Expr) -> Expr | None:
+    """The exact value, perhaps infinite, of a node with no free variables. `NoValue` if it has none."""
+    scope = Scope(Facts((), frozenset(), Budget(_STEPS_AT_A_POINT)), frozenset())
+    with suppress(Unknown, OutOfSteps):
+        if expr != PI:
+            return closing.value(expr, scope)
+    return None
+
+
+def _recorded(scope: Scope) -> Proof:
+    steps = scope.record.steps
+    return Proof(steps[-1].method, "", premises=tuple(steps), trusts=tuple(scope.record.trusts))

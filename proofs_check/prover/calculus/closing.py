@@ -1,0 +1,217 @@
+"""Replacing sums, products, integrals and limits by their closed forms, from the inside out."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from functools import partial
+
+from proofs_check.prover.calculus.integrals import closed_integral, orientation
+from proofs_check.prover.calculus.leibniz import differentiated
+from proofs_check.prover.calculus.limits import (
+    COMPARISONS,
+    Approach,
+    common_limit,
+    one_sided_limit,
+    sequence_limit,
+    sign_near,
+)
+from proofs_check.prover.calculus.products import closed_product
+from proofs_check.prover.calculus.scope import NoValue, Scope, Unknown
+from proofs_check.prover.calculus.shapes import (
+    FALSE,
+    TRUE,
+    at,
+    degree,
+    has_operators,
+    infinite_sign,
+    infinity,
+    is_infinite,
+)
+from proofs_check.prover.calculus.sums import closed_sum, require_range, written_out
+from proofs_check.prover.derivatives import product, total
+from proofs_check.prover.facts import CALCULUS
+from proofs_check.prover.proof import Proof
+from proofs_check.statement import INFINITY, RELATIONS, Expr, Op, node
+
+_FEW_TERMS, _MANY_TERMS = 6, 200
+_RETRIES = 4
+
+
+def closed(expr: Expr, scope: Scope) -> Expr:
+    """An expression that is defined where this one is, and equal to it, with the nodes that remain."""
+    if not has_operators(expr):
+        return expr
+    if expr.op in RELATIONS and any(map(is_infinite, expr.args)):
+        return _against_infinity(expr, scope)
+    if expr.op is Op.DIFF:
+        return _under_derivative(expr, scope)
+    if expr.op is Op.CASES:
+        pairs = zip(expr.args[::2], expr.args[1::2], strict=True)
+        branches = ((closed(body, scope.assuming(test)), closed(test, scope)) for body, test in pairs)
+        return node(Op.CASES, *(part for branch in branches for part in branch))
+    if expr.op not in CALCULUS:
+        return expr.map(lambda arg: closed(arg, scope))
+    with suppress(Unknown, NoValue):
+        if not is_infinite(found := value(expr, scope)):
+            return found
+    return _with_closed_parts(expr, scope)
+
+
+def value(expr: Expr, scope: Scope) -> Expr:
+    """The value of one node, finite or infinite."""
+    body, bound, scope = scope.bind(*expr.args[:2])
+    with scope.step() as steps:
+        ends = [closed(end, scope) for end in expr.args[2:]]
+        if expr.op is Op.LIMIT:
+            sequence = is_sequence(expr, scope.facts.integers)
+            found = limit(body, bound, ends[0], expr.value, scope, sequence)
+        elif expr.op is Op.INTEGRAL:
+            found = _integral(body, bound, ends[0], ends[1], scope)
+        else:
+            found = _repeated(expr.op, body, bound, ends[0], ends[1], scope)
+    found = infinity(infinite_sign(found)) if is_infinite(found) else scope.simplify(found)
+    method = next((step.method for step in reversed(steps)), "writing out the terms")
+    scope.record.steps.append(Proof(method, "{} = {}", (expr, found), tuple(steps)))
+    return found
+
+
+def is_sequence(expr: Expr, integers: frozenset[str]) -> bool:
+    """Whether a limit runs over the integers: its variable is declared one, or counts something."""
+    body, bound, point = expr.args
+    counts = (
+        count
+        for part in body.walk()
+        for count in {Op.SUM: part.args[2:], Op.PRODUCT: part.args[2:], Op.FACTORIAL: part.args}.get(
+            part.op, ()
+        )
+    )
+    return infinite_sign(point) > 0 and (bound.name in integers or any(bound.name in c.free for c in counts))
+
+
+def _repeated(op: Op, body: Expr, index: Expr, low: Expr, high: Expr, scope: Scope) -> Expr:
+    require_range(low, high, scope)
+    combine, rule = (total, closed_sum) if op is Op.SUM else (product, closed_product)
+
+    def one_by_one(most: int) -> Expr:
+        parts = written_out(body, index, low, high, scope, most)
+        return combine([scope.defined(closed(part, scope)) for part in parts])
+
+    def by_rule() -> Expr:
+        inside = closed(body, scope.counting(index, low, high)) if has_operators(body) else body
+        return rule(inside, index, low, high, scope)
+
+    return scope.first(partial(one_by_one, _FEW_TERMS), by_rule, partial(one_by_one, _MANY_TERMS))
+
+
+def _integral(body: Expr, x: Expr, low: Expr, high: Expr, scope: Scope) -> Expr:
+    if orientation(low, high, scope) < 0:
+        return -_integral(body, x, high, low, scope)
+    if has_operators(body):
+        body = closed(body, scope.inside(x, low, high))
+    return closed_integral(body, x, low, high, scope)
+
+
+def limit(body: Expr, x: Expr, point: Expr, side: object, scope: Scope, sequence: bool = False) -> Expr:
+    """The limit from above ("+"), from below ("-") or from both sides."""
+    sides = (
+        [-infinite_sign(point)] if is_infinite(point) else [1] if side == "+" else [-1] if side else [1, -1]
+    )
+    inner = scope.assuming(integers=[x.name]) if sequence else scope
+    values = []
+    for approach in (Approach(x, point, sign) for sign in sides):
+        near = _near(body, x, inner, (), partial(sign_near, approach=approach, scope=inner))
+        values.append(sequence_limit(near, x, scope) if sequence else one_sided_limit(near, approach, scope))
+    scope.cite("asymptotic expansion", "by the leading terms of its expansion as {} tends to {}", x, point)
+    return common_limit(values[0], values[-1], scope)
+
+
+def _near(body: Expr, x: Expr, scope: Scope, known: Iterable[Expr], sign: Callable[[Expr], int]) -> Expr:
+    """The body closed for x near a point, where `sign` gives the sign that an expression keeps there."""
+    if not has_operators(body):
+        return body
+    known, doubts = list(known), scope.record.doubts
+    for _ in range(_RETRIES):
+        start, settled = len(doubts), len(known)
+        with scope.step() as steps:
+            found = closed(body, scope.assuming(*known))
+        if not has_operators(found):
+            break
+        for doubt in dict.fromkeys(doubts[start:]):
+            if x.name in doubt.free and doubt.free <= scope.names:
+                with suppress(Unknown):
+                    relation = node((Op.EQ, Op.GT, Op.LT)[sign(doubt)], doubt, 0)
+                    known += [relation] * (relation not in known)
+        if len(known) == settled:
+            break
+    scope.record.steps += steps
+    return found
+
+
+def _under_derivative(expr: Expr, scope: Scope) -> Expr:
+    # A closed form must hold all around the point: the facts, such as x = 1, speak of the point alone.
+    point = closed(expr.args[2], scope)
+    body, x, inner = scope.bind(*expr.args[:2])
+
+    def sign(doubt: Expr) -> int:
+        inner.defined(node(Op.DIFF, doubt, x, point))
+        if found := inner.sign(at(doubt, x, point)):
+            return found
+        raise Unknown
+
+    known = [
+        at(fact, point, x)
+        for fact in scope.facts.assumptions
+        if point.op is Op.VARIABLE
+        and point.name in fact.free
+        and fact.op in (Op.LT, Op.GT, Op.NE)
+        and all(degree(side, point) is not None for side in fact.args)
+    ]
+    body = _near(body, x, inner, known, sign)
+    if has_operators(body):
+        with suppress(Unknown):
+            return closed(differentiated(body, x, point, inner, inner.holds), scope)
+    original = expr.args[1]
+    if original.name not in body.free:
+        body, x = at(body, x, original), original
+    return node(Op.DIFF, body, x, point)
+
+
+def _with_closed_parts(expr: Expr, scope: Scope) -> Expr:
+    """A node that has no closed form, with those inside it replaced."""
+    body, bound, *ends = expr.args
+    if not any(map(has_operators, (body, *ends))):
+        return expr
+    if expr.op is Op.LIMIT:
+        endless = body.op in (Op.SUM, Op.PRODUCT, Op.INTEGRAL) and infinite_sign(ends[0]) > 0
+        if endless and body.args[3] == bound and bound.name not in (whole := _to_infinity(body)).free:
+            return closed(whole, scope)
+        return expr
+    low, high = (closed(end, scope) for end in ends)
+    body, bound, scope = scope.bind(body, bound)
+    if expr.op is not Op.INTEGRAL:
+        scope = scope.counting(bound, low, high)
+    else:
+        with suppress(Unknown):
+            scope = scope.inside(bound, *(low, high)[:: orientation(low, high, scope)])
+    return node(expr.op, closed(body, scope), bound, low, high)
+
+
+def _to_infinity(expr: Expr) -> Expr:
+    return node(expr.op, *expr.args[:3], INFINITY)
+
+
+def _against_infinity(relation: Expr, scope: Scope) -> Expr:
+    """A relation with `oo` for a side, as true or false."""
+
+    def size(side: Expr) -> int:
+        if side.op is Op.NEG:
+            return -size(side.args[0])
+        if side.op in CALCULUS:
+            return infinite_sign(value(side, scope))
+        return infinite_sign(side if is_infinite(side) else scope.defined(closed(side, scope)))
+
+    try:
+        return TRUE if COMPARISONS[relation.op](*map(size, relation.args)) else FALSE
+    except (Unknown, NoValue):
+        return relation

@@ -1,0 +1,124 @@
+"""Rigorous enclosures of sums and integrals with no parameters, at the current Arb precision."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from fractions import Fraction
+from functools import lru_cache
+from heapq import heappop, heappush
+from itertools import count
+
+from flint import arb, fmpq
+
+from proofs_check.prover import enclosure
+from proofs_check.prover.calculus.pieces import has_kinks
+from proofs_check.prover.calculus.scope import Scope, Unknown
+from proofs_check.prover.calculus.shapes import PI, as_int, at, has_operators, infinite_sign, is_infinite
+from proofs_check.prover.derivatives import NotDifferentiable, derivative
+from proofs_check.prover.facts import Facts
+from proofs_check.prover.proof import Budget, OutOfSteps
+from proofs_check.statement import INFINITY, ZERO, Expr, Op, node, number
+
+_PANELS = 120
+_CUTOFF = 200
+_TAIL_STEPS = 2000
+
+
+def enclose(expr: Expr) -> arb | None:
+    """A ball around the value of a sum or integral with no free variables, which then has a value."""
+    if expr == PI:
+        return arb.pi()
+    if expr.op not in (Op.SUM, Op.INTEGRAL) or expr.free or any(map(has_operators, expr.args)):
+        return None
+    with suppress(Unknown, OutOfSteps, enclosure.Undefined, NotDifferentiable):
+        ball = _series(*expr.args) if expr.op is Op.SUM else _integral(*expr.args)
+        if ball.is_finite():
+            return ball
+    return None
+
+
+def bounds(name: Expr, meaning: Expr) -> list[Expr]:
+    """Rational bounds on a variable that stands for a node, if the node can be enclosed."""
+    if (ball := enclose(meaning)) is None:
+        return []
+    low, high = (int((end * 10**12).floor().unique_fmpz() or 0) for end in (ball.lower(), ball.upper()))
+    low_end, high_end = Fraction(low - 1, 10**12), Fraction(high + 2, 10**12)
+    if not _ball(low_end) < ball < _ball(high_end):
+        return []
+    return [node(Op.GT, name, low_end), node(Op.LT, name, high_end)]
+
+
+def _ball(value: Fraction | arb) -> arb:
+    return arb(fmpq(value.numerator, value.denominator)) if isinstance(value, Fraction) else value
+
+
+def _value(expr: Expr, x: Expr, point: Fraction | arb) -> arb:
+    return _ball(enclosure.enclose(expr, {x.name: point}))
+
+
+def _series(body: Expr, index: Expr, low: Expr, high: Expr) -> arb:
+    first = as_int(low)
+    if first is None or infinite_sign(high) <= 0 or abs(first) > _CUTOFF:
+        raise Unknown
+    reach = _tail_reach(body, index, Op.SUM)
+    head = sum((_value(body, index, Fraction(k)) for k in range(first, _CUTOFF + 1)), arb(0))
+    return head + _tail(body, index, reach)
+
+
+def _tail(body: Expr, x: Expr, reach: int) -> arb:
+    return arb(0, (abs(_value(body, x, Fraction(_CUTOFF))) * reach).upper())
+
+
+@lru_cache(maxsize=256)
+def _tail_reach(body: Expr, x: Expr, op: Op) -> int:
+    """R such that what lies beyond the cutoff N is at most R |f(N)| in size."""
+    scope = Scope(Facts((), frozenset(), Budget(_TAIL_STEPS)), x.free)
+    start = number(_CUTOFF)
+    if op is Op.SUM:
+        ratio, counting = at(body, x, x + 1) / body, scope.counting(x, start, INFINITY)
+        if counting.holds(node(Op.LE, ratio**2, Fraction(99, 100) ** 2)):
+            return 100
+    # An elasticity of at most -3/2 keeps |f(x)| below |f(N)| (N/x)^(3/2).
+    elasticity = x * node(Op.DIFF, body, x, x) / body
+    scope.inside(x, start, INFINITY, Op.LE).require(node(Op.LE, elasticity, Fraction(-3, 2)))
+    return 2 * _CUTOFF
+
+
+def _integral(body: Expr, x: Expr, low: Expr, high: Expr) -> arb:
+    if infinite_sign(low) < 0 and infinite_sign(high) >= 0:
+        middle = ZERO if is_infinite(high) else high
+        rest = _integral(body, x, ZERO, high) if is_infinite(high) else arb(0)
+        return _integral(at(body, x, -x), x, -middle, INFINITY) + rest
+    if is_infinite(low) or infinite_sign(high) < 0:
+        raise Unknown
+    if is_infinite(high):
+        return _tail(body, x, _tail_reach(body, x, Op.INTEGRAL)) + _integral(body, x, low, number(_CUTOFF))
+    return _quadrature((high - low) * at(body, x, low + (high - low) * x), x)
+
+
+def _quadrature(body: Expr, x: Expr) -> arb:
+    """The integral from 0 to 1, by Simpson's rule with its error term, halving the worst panel."""
+    fourth = body
+    for _ in range(0 if has_kinks(body, x) else 4):
+        fourth = derivative(fourth, x.name)
+
+    def panel(start: Fraction, end: Fraction) -> arb:
+        box, width = _ball(start).union(_ball(end)), _ball(end - start)
+        crude = width * _value(body, x, box)
+        if fourth is body or not crude.is_finite() or not (error := _value(fourth, x, box)).is_finite():
+            return crude
+        left, middle, right = (_value(body, x, point) for point in (start, (start + end) / 2, end))
+        return width * (left + 4 * middle + right) / 6 - width**5 * error / 2880
+
+    panels: list[tuple[float, int, Fraction, Fraction, arb]] = []
+    halves, order = [(Fraction(0), Fraction(1))], count()
+    for _ in range(_PANELS):
+        for start, end in halves:
+            ball = panel(start, end)
+            heappush(
+                panels,
+                (-float(ball.rad()) if ball.is_finite() else -float("inf"), next(order), start, end, ball),
+            )
+        _, _, start, end, last = heappop(panels)
+        halves = [(start, (start + end) / 2), ((start + end) / 2, end)]
+    return sum((ball for *_, ball in panels), last)

@@ -1,0 +1,125 @@
+"""Changes of index and of variable that make sums, products and integrals comparable."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import NamedTuple
+
+from proofs_check.prover.calculus.antiderivatives import antiderivative, lowered
+from proofs_check.prover.calculus.pieces import resolved
+from proofs_check.prover.calculus.scope import Scope, Unknown
+from proofs_check.prover.calculus.shapes import (
+    as_int,
+    at,
+    infinite_sign,
+    infinity,
+    is_infinite,
+    replaced,
+)
+from proofs_check.prover.calculus.sums import require_range
+from proofs_check.prover.calculus.terms import LARGEST_DEGREE, Term, linear, multiplied
+from proofs_check.prover.derivatives import derivative
+from proofs_check.prover.facts import CALCULUS
+from proofs_check.statement import ONE, ZERO, Expr, Op
+
+
+class Span(NamedTuple):
+    """The body and bounds of a node, whose bound variable is kept apart."""
+
+    body: Expr
+    low: Expr
+    high: Expr
+
+
+def tidied(expr: Expr, scope: Scope) -> Expr:
+    """With the arguments of calls and the bounds of nodes in one form, so that equal nodes look alike."""
+    expr = expr.map(lambda arg: tidied(arg, scope))
+    if expr.op not in (Op.CALL, *CALCULUS):
+        return expr
+    kept = 0 if expr.op is Op.CALL else 2
+    args = (_tidy_polynomial(arg, scope) for arg in expr.args[kept:])
+    return Expr(expr.op, (*expr.args[:kept], *args), expr.value)
+
+
+def _tidy_polynomial(expr: Expr, scope: Scope) -> Expr:
+    # Only here can nothing undefined cancel, and no fact about a namesake of a bound variable be used.
+    plain = all(part.op in (Op.ADD, Op.NEG, Op.MUL, Op.NUMBER, Op.VARIABLE) for part in expr.walk())
+    return scope.given(()).simplify(expr) if plain and expr.args else expr
+
+
+def _calls(expr: Expr) -> Iterator[Expr]:
+    if expr.op is Op.CALL:
+        yield expr
+    if expr.op not in CALCULUS:
+        for arg in expr.args:
+            yield from _calls(arg)
+
+
+def moved(op: Op, span: Span, bound: Expr, slope: Expr, offset: Expr, scope: Scope) -> Span:
+    """The same node in the new variable slope * bound + offset. For a sum or product the slope is 1 or -1."""
+    if (slope, offset) == (ONE, ZERO):
+        return span
+    if not (sign := scope.sign(scope.defined(slope))):
+        raise Unknown
+    scope.defined(offset)
+    body = at(span.body, bound, (bound - offset) * scope.simplify(1 / slope))
+    low, high = (
+        infinity(infinite_sign(end) * sign) if is_infinite(end) else scope.simplify(slope * end + offset)
+        for end in (span.low, span.high)[::sign]
+    )
+    if op is Op.INTEGRAL:
+        body = body / (sign * slope)
+    elif as_int(slope) != sign or not scope.facts.is_integer(offset) or is_infinite(low):
+        raise Unknown
+    return Span(tidied(body, scope), low, high)
+
+
+def anchored(op: Op, span: Span, bound: Expr, scope: Scope) -> Span:
+    """Moved, if it can be, so that its first abstract function is called on the bare variable."""
+    for argument in (arg for call in _calls(span.body) for arg in call.args if bound.name in arg.free):
+        with suppress(Unknown):
+            return moved(op, span, bound, *linear(argument, bound, scope), scope)
+    return span
+
+
+def gap(start: Expr, end: Expr, scope: Scope) -> int:
+    """How far one bound is beyond another, if that is a small whole number."""
+    if start == end:
+        return 0
+    found = None if is_infinite(start) or is_infinite(end) else as_int(scope.simplify(end - start))
+    if found is None or abs(found) > LARGEST_DEGREE:
+        raise Unknown
+    return found
+
+
+def common_range(spans: list[Span], index: Expr, scope: Scope) -> tuple[Expr, Expr, list[list[Expr]]]:
+    """The range that sums or products share, and the terms or factors that each has outside it."""
+    low = max((span.low for span in spans), key=lambda end: gap(spans[0].low, end, scope))
+    high = min((span.high for span in spans), key=lambda end: gap(spans[0].high, end, scope))
+    require_range(low, high, scope)
+    outside = []
+    for span in spans:
+        points = [span.low + i for i in range(gap(span.low, low, scope))]
+        points += [span.high - i for i in range(gap(high, span.high, scope))]
+        outside.append([tidied(at(span.body, index, scope.simplify(point)), scope) for point in points])
+    return low, high, outside
+
+
+def by_parts(term: Term, x: Expr, scope: Scope) -> tuple[Expr, Expr]:
+    """G and the rest of the term less G', in which the highest abstract derivative is one order lower."""
+    calls = [call for call in _calls(term.monomial) if x.name in call.free]
+    if not calls or any(len(call.args) > 1 for call in calls):
+        raise Unknown
+    top = max(calls, key=lambda call: (call.function.orders, call.function.name))
+    rank = (top.function.orders[0], top.function.name)
+    if rank[0] == 0 or (top, ONE) not in term.powers or calls.count(top) > 1:
+        raise Unknown
+    below = lowered(top)
+    if any((c.function.orders[0] + 1, c.function.name) >= rank for c in calls if c not in (top, below)):
+        raise Unknown
+    u, inner = scope.new_variable("u")
+    cofactor = replaced(multiplied(tuple(pair for pair in term.powers if pair[0] != top)), {below: u})
+    found = at(antiderivative(cofactor, u, inner), u, below) / linear(top.args[0], x, scope)[0]
+    primitive = resolved(term.coefficient * found, x, scope)
+    return primitive, term.expr - derivative(scope.defined(primitive, x.free), x.name)

@@ -1,0 +1,179 @@
+"""Closed forms of sums, finite and infinite."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from functools import partial
+
+from proofs_check.prover.calculus.hypergeometric import named_sum
+from proofs_check.prover.calculus.limits import Approach, divergence, sequence_limit
+from proofs_check.prover.calculus.pieces import has_kinks, resolved, switches, zeros
+from proofs_check.prover.calculus.scope import NoValue, Scope, Unknown
+from proofs_check.prover.calculus.shapes import as_int, at, infinite_sign, infinity, is_infinite
+from proofs_check.prover.calculus.terms import (
+    Powers,
+    Term,
+    factored,
+    is_rational,
+    multiplied,
+    partial_fractions,
+    terms,
+)
+from proofs_check.prover.derivatives import total
+from proofs_check.statement import ZERO, Expr, Op, node
+
+_SHIFTS = (0, 1, -1, 2, -2, 3, -3, 4, -4)
+
+
+def require_range(low: Expr, high: Expr, scope: Scope) -> None:
+    """The bounds of a sum or product must be integers, and at worst leave it empty."""
+    scope.require_integer(scope.defined(low))
+    if infinite_sign(high) <= 0:
+        scope.require_integer(scope.defined(high))
+        scope.require(node(Op.GE, high + 1, low))
+
+
+def written_out(body: Expr, index: Expr, low: Expr, high: Expr, scope: Scope, most: int) -> list[Expr]:
+    """The terms or factors one by one, if there is a known number of them, up to `most`."""
+    count = None if is_infinite(high) else as_int(scope.simplify(high - low + 1))
+    if count is None or count > most:
+        raise Unknown
+    return [at(body, index, scope.simplify(low + i)) for i in range(count)]
+
+
+def added(values: Iterable[Expr]) -> Expr:
+    """The total of the parts of a range, any of which may be infinite."""
+    values = list(values)
+    signs = {infinite_sign(value) for value in values} - {0}
+    if len(signs) > 1:
+        raise NoValue("it diverges, to oo in one part and to -oo in another")
+    return infinity(signs.pop()) if signs else total(values)
+
+
+def closed_sum(body: Expr, index: Expr, low: Expr, high: Expr, scope: Scope) -> Expr:
+    """The value of a sum whose range is known to be proper."""
+    inner = scope.counting(index, low, high)
+    body = resolved(body, index, inner)
+    if has_kinks(body, index):
+        return _in_pieces(body, index, low, high, scope)
+    inner.defined(body)
+    return scope.first(
+        lambda: _by_terms(body, index, low, high, scope, inner),
+        lambda: _diverging(body, index, high, scope),
+        lambda: _in_pieces(body, index, low, high, scope),
+    )
+
+
+def _in_pieces(body: Expr, index: Expr, low: Expr, high: Expr, scope: Scope) -> Expr:
+    # A power of 0 is a kink too, at the exponent 0.
+    exponents = [p.args[1] for p in body.walk() if p.op is Op.POW and _is_zero(p.args[0], index, scope)]
+    inner = scope.counting(index, low, high)
+    for point in zeros((*switches(body), *exponents), index, scope, inner):
+        within = [node(Op.LE, low, point)] + [node(Op.LE, point, high)] * (not is_infinite(high))
+        if scope.facts.is_integer(point) and all(map(scope.holds, within)):
+            before = closed_sum(body, index, low, point - 1, scope) if point != scope.simplify(low) else ZERO
+            last = not is_infinite(high) and point == scope.simplify(high)
+            after = ZERO if last else closed_sum(body, index, point + 1, high, scope)
+            return added((before, scope.defined(at(body, index, point)), after))
+        scope.doubt(*within)
+    if exponents and inner.holds(node(Op.EQ, body, 0)):
+        return ZERO
+    raise Unknown
+
+
+def _is_zero(base: Expr, index: Expr, scope: Scope) -> bool:
+    return index.name not in base.free and scope.is_defined(base) and scope.known_sign(base) == 0
+
+
+def _diverging(body: Expr, index: Expr, high: Expr, scope: Scope) -> Expr:
+    if not is_infinite(high):
+        raise Unknown
+    counting, far = scope.assuming(integers=[index.name]), Approach.to_infinity(index)
+
+    def by_comparison() -> Expr:
+        if not (sign := divergence(body, far, counting)):
+            raise Unknown
+        scope.cite("the comparison test", "it diverges, by comparison with its leading term")
+        return infinity(sign)
+
+    def by_pairs() -> Expr:
+        # Pairing the terms in the two ways gives the partial sums of even and of odd length.
+        even, odd, next_even = (at(body, index, 2 * index + i) for i in range(3))
+        one, other = (divergence(pair, far, counting) for pair in (even + odd, odd + next_even))
+        last = sequence_limit(even, index, scope)
+        if one * other <= 0 and (infinite_sign(last) or scope.sign(last)):
+            raise NoValue("the series diverges: its terms do not tend to 0")
+        raise Unknown
+
+    return scope.first(by_comparison, by_pairs)
+
+
+def _by_terms(body: Expr, index: Expr, low: Expr, high: Expr, scope: Scope, inner: Scope) -> Expr:
+    weights: dict[Powers, list[Expr]] = {}
+    for term in terms(body, index, inner):
+        rational, kernel = term.split(lambda base, exponent: is_rational(base, exponent, index))
+        weights.setdefault(kernel, []).append(Term(term.coefficient, rational).expr)
+    rule = partial(named_sum, index=index, low=low, high=high, scope=scope)
+    values, left = [], []
+    for kernel, parts in weights.items():
+        try:
+            values.append(scope.first(partial(rule, total(parts), kernel)))
+        except Unknown:
+            polynomial, fractions = _fractions(total(parts), index, scope)
+            left += [factored(part * multiplied(kernel), index, inner) for part in (polynomial, *fractions)]
+    if left:
+        primitive, residues = _telescoped([term for term in left if term.coefficient != ZERO], index, inner)
+        for term in residues:
+            rational, kernel = term.split(lambda base, exponent: is_rational(base, exponent, index))
+            values.append(rule(Term(term.coefficient, rational).expr, kernel))
+        steps = total(term.expr for term in left) - total(term.expr for term in residues)
+        inner.require(node(Op.EQ, at(primitive, index, index + 1) - primitive, steps))
+        if primitive != ZERO:
+            scope.cite("telescoping", "{} is the step of {} from {} to the next", steps, primitive, index)
+            end = (
+                sequence_limit(primitive, index, scope)
+                if is_infinite(high)
+                else at(primitive, index, high + 1)
+            )
+            values += [end, -at(primitive, index, low)]
+    value = added(values)
+    return value if is_infinite(value) else scope.defined(value)
+
+
+def _fractions(weight: Expr, index: Expr, scope: Scope) -> tuple[Expr, list[Expr]]:
+    try:
+        polynomial, fractions = partial_fractions(weight, index, scope)
+    except Unknown:
+        return weight, []
+    return polynomial, [c / scope.simplify(index - root) ** m for c, root, m in fractions]
+
+
+def shift_of(expr: Expr, model: Expr, index: Expr, scope: Scope) -> tuple[int, Expr] | None:
+    """A guess at s and c, free of the index, such that expr(index) = c * model(index + s)."""
+    for shift in _SHIFTS:
+        ratio = scope.simplify(expr / at(model, index, index + shift))
+        if index.name not in ratio.free:
+            return shift, ratio
+    return None
+
+
+def steps_between(model: Expr, index: Expr, shift: int) -> list[Expr]:
+    """The values of the model from the index up to, but without, the shifted index; or back to it."""
+    return [at(model, index, index + i) for i in range(min(shift, 0), max(shift, 0))]
+
+
+def _telescoped(parts: list[Term], index: Expr, scope: Scope) -> tuple[Expr, list[Term]]:
+    """A guess at G and at residues such that the parts add up to G(k + 1) - G(k) and the residues."""
+    primitive: list[Expr] = []
+    residues: list[Term] = []
+    for part in parts:
+        for place, residue in enumerate(residues):
+            if match := shift_of(part.monomial, residue.monomial, index, scope):
+                shift, weight = match[0], part.coefficient * match[1]
+                residues[place] = Term(scope.simplify(residue.coefficient + weight), residue.powers)
+                between = total(steps_between(residue.monomial, index, shift))
+                primitive.append(weight * between if shift > 0 else -weight * between if shift else ZERO)
+                break
+        else:
+            residues.append(part)
+    return total(primitive), [term for term in residues if term.coefficient != ZERO]

@@ -1,0 +1,174 @@
+"""An expression as a sum of terms, each a constant times powers that depend on one variable.
+
+Every rewriting here is defined, and equal to what it replaces, wherever that is defined.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from fractions import Fraction
+from math import factorial
+
+from proofs_check.prover.calculus.scope import Scope, Unknown
+from proofs_check.prover.calculus.shapes import MINUS_ONE, E, as_int, at, degree, log, power
+from proofs_check.prover.derivatives import derivative, product, total
+from proofs_check.statement import ONE, ZERO, Expr, Op, node, number
+
+Powers = tuple[tuple[Expr, Expr], ...]
+
+LARGEST_DEGREE = 12
+
+
+@dataclass(frozen=True)
+class Term:
+    coefficient: Expr
+    powers: Powers  # (base, exponent), of which one or both hold the variable
+
+    @property
+    def monomial(self) -> Expr:
+        return multiplied(self.powers)
+
+    @property
+    def expr(self) -> Expr:
+        return product((self.coefficient, self.monomial))
+
+    def split(self, wanted: Callable[[Expr, Expr], bool]) -> tuple[Powers, Powers]:
+        """The powers that pass the test, and the others."""
+        chosen = tuple(pair for pair in self.powers if wanted(*pair))
+        return chosen, tuple(pair for pair in self.powers if pair not in chosen)
+
+
+def multiplied(powers: Powers) -> Expr:
+    return product(power(base, exponent) for base, exponent in powers)
+
+
+def is_rational(base: Expr, exponent: Expr, bound: Expr) -> bool:
+    """Whether this is a literal integer power of a polynomial."""
+    return as_int(exponent) is not None and degree(base, bound) is not None
+
+
+def linear(expr: Expr, bound: Expr, scope: Scope) -> tuple[Expr, Expr]:
+    """The slope and intercept of an expression that is linear in the variable."""
+    if expr == bound:
+        return ONE, ZERO
+    if degree(expr, bound) not in (0, 1):
+        raise Unknown
+    return scope.simplify(derivative(expr, bound.name)), scope.simplify(at(expr, bound, 0))
+
+
+def factored(expr: Expr, bound: Expr, scope: Scope) -> Term:
+    """The expression as one term, with its sums left whole."""
+    constants: list[Expr] = []
+    exponents: dict[Expr, list[Expr]] = {}
+
+    def take(base: Expr, exponent: Expr) -> None:
+        if bound.name not in base.free | exponent.free and base.op is not Op.EXP:
+            constants.append(power(base, exponent))
+        elif base != E and (parts := _parts(base, exponent, bound, scope)):
+            for part, inner in parts:
+                take(part, inner if exponent == ONE else product((inner, exponent)))
+        else:
+            exponents.setdefault(base, []).append(exponent)
+
+    take(expr, ONE)
+    powers = []
+    for base, found in exponents.items():
+        exponent = scope.simplify(total(found))
+        if bound.name not in base.free | exponent.free:
+            constants.append(power(base, exponent))
+        elif exponent != ZERO:
+            powers.append((base, exponent))
+    return Term(product(constants), tuple(sorted(powers, key=repr) if len(powers) > 1 else powers))
+
+
+def _parts(base: Expr, exponent: Expr, bound: Expr, scope: Scope) -> list[tuple[Expr, Expr]]:
+    """Powers whose product is the base, if the exponent may be spread over them."""
+    if base.op is Op.EXP:
+        return [(E, base.args[0])]
+    if bound.name not in base.free:
+        return []
+    match base.op:
+        case Op.MUL:
+            parts = [(arg, ONE) for arg in base.args]
+        case Op.NEG:
+            parts = [(MINUS_ONE, ONE), (base.args[0], ONE)]
+        case Op.DIV:
+            parts = [(base.args[0], ONE), (base.args[1], MINUS_ONE)]
+        case Op.POW:
+            parts = [(base.args[0], base.args[1])]
+        case Op.SQRT:
+            parts = [(base.args[0], number(Fraction(1, 2)))]
+        case Op.CBRT if scope.known_sign(base.args[0]) == 1:
+            parts = [(base.args[0], number(Fraction(1, 3)))]
+        case _:
+            return []
+    whole = as_int(exponent) is not None or scope.facts.is_integer(exponent)
+    return parts if whole or all(_is_positive(part, scope) for part, _ in parts) else []
+
+
+def _is_positive(expr: Expr, scope: Scope) -> bool:
+    sign = scope.known_sign(expr)
+    return sign == 1 if sign is not None else scope.holds(node(Op.GT, expr, 0))
+
+
+def terms(expr: Expr, bound: Expr, scope: Scope) -> list[Term]:
+    """The expression multiplied out, with logarithms of products spread, and like terms gathered."""
+    gathered: dict[Powers, list[Expr]] = {}
+    pending = [expr]
+    while pending:
+        scope.facts.budget.spend()
+        term = factored(pending.pop(), bound, scope)
+        for base, exponent in term.powers:
+            count = as_int(exponent) or 0
+            if 0 < count <= LARGEST_DEGREE and (summands := _summands(base, bound, scope)):
+                others = multiplied(tuple(pair for pair in term.powers if pair[0] != base))
+                rest = (term.coefficient, others, *_lower_power(base, summands, count - 1))
+                pending += [product((*rest, summand)) for summand in reversed(summands)]
+                break
+        else:
+            gathered.setdefault(term.powers, []).append(term.coefficient)
+    found = (Term(scope.simplify(total(coefficients)), powers) for powers, coefficients in gathered.items())
+    return [term for term in found if term.coefficient != ZERO]
+
+
+def _lower_power(base: Expr, summands: list[Expr], count: int) -> list[Expr]:
+    return [power(base if base.op is Op.ADD else total(summands), number(count))]
+
+
+def _summands(base: Expr, bound: Expr, scope: Scope) -> list[Expr]:
+    if base.op is Op.ADD:
+        return list(base.args)
+    if base.op is not Op.LOG or base.args[0] == bound:
+        return []
+    inside = factored(base.args[0], bound, scope)
+    if len(inside.powers) == 1 and inside.monomial.op is Op.ADD and degree(inside.monomial, bound) is None:
+        inside = factored(scope.simplify(base.args[0]), bound, scope)
+    parts = [(inside.coefficient, ONE), *inside.powers]
+    if parts == [(ONE, ONE), (base.args[0], ONE)] or not all(_is_positive(part, scope) for part, _ in parts):
+        return []
+    return [product((exponent, log(part))) for part, exponent in parts]
+
+
+def partial_fractions(expr: Expr, bound: Expr, scope: Scope) -> tuple[Expr, list[tuple[Expr, Expr, int]]]:
+    """A rational function as a polynomial and fractions (c, root, m), each c / (bound - root)^m."""
+    term = factored(scope.simplify(expr), bound, scope)
+    if not all(is_rational(base, exponent, bound) for base, exponent in term.powers):
+        raise Unknown
+    fractions = []
+    for base, exponent in term.powers:
+        if (order := -int(exponent.number)) > LARGEST_DEGREE:
+            raise Unknown
+        if order > 0:
+            slope, intercept = linear(base, bound, scope)
+            root = scope.simplify(scope.defined(-intercept / slope))
+            others = multiplied(tuple(pair for pair in term.powers if pair[0] != base))
+            regular = term.coefficient * others / slope**order
+            for j in range(order):
+                weight = scope.defined(at(regular, bound, root)) / factorial(j)
+                fractions.append((scope.simplify(weight), root, order - j))
+                regular = derivative(regular, bound.name)
+    polynomial = scope.simplify(term.expr - total(c / (bound - root) ** m for c, root, m in fractions))
+    if degree(polynomial, bound) is None:
+        raise Unknown
+    return polynomial, [fraction for fraction in fractions if fraction[0] != ZERO]
