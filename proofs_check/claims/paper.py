@@ -26,6 +26,9 @@ class Case:
     digits: int  # what to ask of the solvers
     random: Random = field(default_factory=Random)  # seeded anew for each check
 
+    def __post_init__(self) -> None:
+        """Without this, a subclass's own would run only if that too were marked as a dataclass."""
+
 
 @dataclass(frozen=True)
 class Erratum:
