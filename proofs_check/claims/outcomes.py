@@ -45,7 +45,7 @@ class Verification(Report[ClaimResult]):
 def of_check(check: Check, trials: Sequence[Trial], steps: Sequence[Result], digits: int) -> Result:
     for verdict in (Verdict.REFUTED, Verdict.UNDECIDED):
         if failed := next((trial for trial in trials if trial.verdict == verdict), None):
-            return _of_failure(check, failed)
+            return _of_failure(check, failed, steps if check.erratum else ())
     if not trials:
         method = "does not apply: no test point meets its conditions"
         return Result(verdict=Verdict.UNDECIDED, statement=check.statement, method=method, vacuous=True)
@@ -69,18 +69,23 @@ def of_check(check: Check, trials: Sequence[Trial], steps: Sequence[Result], dig
     )
 
 
-def _of_failure(check: Check, trial: Trial) -> Result:
+def _of_failure(check: Check, trial: Trial, steps: Sequence[Result]) -> Result:
+    """`steps` show that the failure contradicts the claim, so it refutes nothing unless they are proved."""
     if trial.verdict == Verdict.UNDECIDED:
         where = ", ".join(f"{name} = {value}" for name, value in trial.values.items())
         return Result(
             verdict=trial.verdict, statement=check.statement, method=trial.failure, argument=(where,)
         )
+    if unproved := [step.id for step in steps if step.verdict != Verdict.PROVED]:
+        method = f"its counterexample rests on {unproved[0]}, which is not proved"
+        return Result(verdict=Verdict.UNDECIDED, statement=check.statement, method=method)
+    support = [*(f"{step.id} is proved." for step in steps), check.rule] if steps else []
     return Result(
         verdict=trial.verdict,
         statement=check.statement,
         method="fails at a test point, in ball arithmetic at two precisions",
-        argument=(f"This fails: {trial.failure}",),
-        trusts=("Arb", "the solvers' error bounds"),
+        argument=(*filter(None, support), f"This fails: {trial.failure}"),
+        trusts=tuple(dict.fromkeys(("Arb", "the solvers' error bounds", *_trusted(steps)))),
         counterexample=trial.values,
         sides=trial.sides,
     )

@@ -144,7 +144,8 @@ class Paper(Generic[C]):
         `statement` is prose, with formulas between backticks. `at` pins the points, as a figure does.
         `steps` names the claims that support it. With a `rule`, the textbook argument by which all of it
         follows from them, it is proved once they are; otherwise `unproved` says which part is only tested.
-        With an erratum it must fail at the parameters `witness`.
+        With an erratum it must fail at the parameters `witness`, and any `steps` must be proved: with the
+        `rule`, they show that the failure is a counterexample.
         """
         if rule and not steps:
             raise ValueError(f"{self._full(id)} has a rule but no steps to apply it to")

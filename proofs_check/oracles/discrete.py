@@ -13,20 +13,17 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache
 from math import comb, log, sqrt
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from scipy.optimize import Bounds, minimize
 from threadpoolctl import ThreadpoolController
 
 VALUE_ACCURACY = 1e-8  # of the value that `optimum` finds
 ACTION_ACCURACY = 1e-4  # of its first action; later ones are discounted, and so less well determined
 GRID_ACCURACY = 5e-4  # of `backward_induction`
-
-# On problems this small, BLAS threads only wait for each other, at ten times the cost.
-_LIBRARIES = ThreadpoolController()
 
 Array = NDArray[Any]
 # From own actions, with periods on the last axis, to a quantity in each period, given a good arm.
@@ -100,22 +97,18 @@ class Bandit:
 
     def optimum(self, success: Schedule, periods: int, transfer: Schedule = np.zeros_like) -> Optimum:
         """The best plan of that length, by L-BFGS-B on the payoff."""
-        # Stretching late actions offsets their discount, which would make the problem ill-conditioned.
-        stretch = np.maximum(self.delta ** (np.arange(periods) / 2), 1e-8)
-
-        def loss(stretched: Array) -> tuple[float, Array]:
-            value, gradient = self._payoff_and_gradient(stretched / stretch, success, transfer)
-            return -value / self.ell, -gradient / stretch / self.ell
-
-        with _LIBRARIES.limit(limits=1):
-            found = minimize(
-                loss,
-                np.zeros(periods),
-                jac=True,
-                bounds=Bounds(0, stretch),
-                options={"ftol": 0, "gtol": 1e-8, "maxiter": 300},
+        actions = np.zeros(periods)
+        for _ in range(3):
+            # Periods that are late or unlikely to be reached make the problem ill-conditioned. Stretching
+            # their actions mends that, by weights that are better known with each round.
+            waiting = np.cumprod(np.append(1, 1 - success(actions)[:-1]))
+            weights = self.delta ** np.arange(periods) * (1 - self.prior + self.prior * waiting)
+            actions = _climb(
+                lambda plan: self._payoff_and_gradient(plan, success, transfer),
+                actions,
+                np.sqrt(self.ell * np.maximum(weights, 1e-16)),
             )
-        return Optimum(found.x / stretch, -float(found.fun) * self.ell)
+        return Optimum(actions, self.payoff(actions, success, transfer))
 
     def backward_induction(self, success: Schedule, periods: int) -> float:
         """The value of the best plan of that length, from (3) and (4) on grids of beliefs and actions."""
@@ -174,3 +167,25 @@ class Bandit:
         now = (discount * waiting * (rewards.imag / step - self.ell))[:-1]
         gradient_if_good = now - later * chance.imag / step / (1 - chance.real)
         return float(value), self.prior * gradient_if_good - (1 - self.prior) * self.ell * discount[:-1]
+
+
+def _climb(objective: Callable[[Array], tuple[float, Array]], start: Array, stretch: Array) -> Array:
+    """A point of the unit cube that is nearer the maximum, given the objective and its gradient."""
+    from scipy.optimize import Bounds, minimize
+
+    def loss(stretched: Array) -> tuple[float, Array]:
+        value, gradient = objective(stretched / stretch)
+        return -value, -gradient / stretch
+
+    # On problems this small, BLAS threads only wait for each other, at ten times the cost.
+    with _thread_pools().limit(limits=1):
+        bounds = Bounds(0, stretch)
+        found = minimize(
+            loss, start * stretch, jac=True, bounds=bounds, options={"ftol": 0, "gtol": 1e-9, "maxiter": 80}
+        )
+    return np.asarray(found.x / stretch)
+
+
+@cache
+def _thread_pools() -> ThreadpoolController:
+    return ThreadpoolController()
