@@ -45,6 +45,7 @@ class Notation:
 
     expand: Callable[[list[Tex]], list[Tex]] = list  # the document's macros
     letters: set[str] = field(default_factory=set)  # the one-letter variables of the LaTeX beside them
+    words: set[str] = field(default_factory=set)  # and its longer names
 
     def parse(self, text: str, start: int = 0, *, latex: bool = False) -> list[Part]:
         if len(text) > MAX_LENGTH:
@@ -57,6 +58,6 @@ class Notation:
     def _letters(self, token: Token) -> list[Token]:
         """Beside a LaTeX formula in a, b and c, `abc` can only be their product."""
         word = str(token)
-        if token.type != "NAME" or is_symbol(word) or not set(word) <= self.letters:
+        if token.type != "NAME" or is_symbol(word) or word in self.words or not set(word) <= self.letters:
             return [token]
         return [Token("NAME", Name(letter), token.start_pos) for letter in word]

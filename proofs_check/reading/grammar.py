@@ -52,9 +52,9 @@ def parse(tokens: Sequence[Token]) -> list[Part]:
     try:
         for token in tokens:
             parser.feed_token(token)
-        tree: Syntax = parser.feed_eof(tokens[-1])
+        tree: Syntax = parser.feed_token(Token("$END", "", tokens[-1].start_pos))
     except UnexpectedToken as error:
-        if error.token.type == "$END" or not error.token:
+        if not error.token:
             raise ReadError("an operand is missing here", error.token.start_pos) from None
         wanted = "a function's argument goes in brackets" if error.expected == {"OPEN"} else None
         raise ReadError(wanted or f"`{error.token}` is out of place", error.token.start_pos) from None
@@ -131,8 +131,29 @@ class Use(NamedTuple):
     """One place where a name stands."""
 
     name: Name
-    arguments: list[Part] | None  # what the bracket after it holds
-    before_name: bool
+    factor: Part
+    following: Part | None
+
+    @property
+    def arguments(self) -> list[Part] | None:
+        """What the bracket after it holds, if one follows."""
+        after = None if self.following is None else core(self.following)
+        return contents(after) if after is not None and is_visible_bracket(after) else None
+
+    @property
+    def like_a_call(self) -> bool:
+        """Whether the bracket after it is one that no product would need, as in F(x) or F(x, y)."""
+        match self.arguments:
+            case None | []:
+                return False
+            case [only]:
+                assert self.following is not None
+                return (
+                    first_token(self.following) == "("
+                    and kind(self.following) == "bracket"
+                    and lone(only) is not None
+                )
+        return True
 
 
 def uses(part: Part) -> Iterator[Use]:
@@ -142,6 +163,4 @@ def uses(part: Part) -> Iterator[Use]:
         run = tree.children if tree.data == "term" else tree.children[-1:] if tree.data == "power" else []
         for factor, following in zip(run, [*run[1:], None], strict=False):
             if name := name_of(factor):
-                after = None if following is None else core(following)
-                arguments = contents(after) if after is not None and is_visible_bracket(after) else None
-                yield Use(name, arguments, after is not None and kind(after) == "NAME")
+                yield Use(name, factor, following)

@@ -159,14 +159,14 @@ class _Lexer:
         r"""Read `exp(`, `\mathrm{exp}` and `\text{and}` as the commands that they spell."""
         stream = self.stream
         if stream.peek() in UPRIGHT:
-            command, word = stream.take(), stream.argument()
-            text = joined(word).strip()
+            command, inside = stream.take(), stream.argument()
+            text = joined(inside).strip()
             if text == "e" or text == "and":
                 self._emit("CONSTANT" if text == "e" else "_AND", text)
             elif text in ELEMENTARY or UNSUPPORTED.fullmatch(text):
                 stream.push([Tex(f"\\{text}", command.at)])
             else:
-                stream.push([command, *braced(word, command.at)])
+                stream.push([command, *braced(inside, command.at)])
                 return False
             return True
         letters = list(takewhile(lambda token: token.text.isalpha(), islice(stream.rest, 12)))

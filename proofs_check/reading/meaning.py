@@ -15,6 +15,7 @@ from proofs_check.reading import operators
 from proofs_check.reading.errors import ReadError
 from proofs_check.reading.grammar import (
     Part,
+    Use,
     children,
     contents,
     core,
@@ -22,7 +23,6 @@ from proofs_check.reading.grammar import (
     first_token,
     is_visible_bracket,
     kind,
-    lone,
     name_of,
     parse,
     place,
@@ -30,7 +30,7 @@ from proofs_check.reading.grammar import (
 from proofs_check.reading.names import UNSUPPORTED, Name
 from proofs_check.reading.plain_lexer import plain_tokens
 from proofs_check.reading.scope import DIFFERENCES, Scope
-from proofs_check.spelling import plain_name
+from proofs_check.spelling import GREEK, plain_name
 from proofs_check.statement import INFINITY, ONE, ZERO, Expr, Function, Op, links, node, number, variable
 
 MAX_DIGITS = 1000
@@ -140,7 +140,7 @@ class _Reader:
             term = reader.product(deque(children(child)))
             if escaped := term.free & open_indices:
                 raise ReadError(
-                    f"`{min(escaped)}` is used after the term that binds it: put brackets around all that is meant",
+                    f"`{min(escaped)}` is used after the term that binds it: add brackets",
                     place(child),
                 )
             open_indices.add(reader.open_index)
@@ -221,50 +221,50 @@ class _Reader:
             name = replace(changing, stem=name.stem + changing.stem)
         if name.power and name.labelled.function in scope.labels:
             name, part = name.labelled, core(part)
-        if (
-            UNSUPPORTED.fullmatch(name.function)
-            and name.function not in scope.declared | scope.functions.keys()
+        if UNSUPPORTED.fullmatch(name.function) and not (
+            scope.is_number(name.variable) or name.function in scope.functions
         ):
             raise ReadError(f"the function `{name}` is not supported")
-        bracket = core(run[0]) if run and is_visible_bracket(core(run[0])) else None
-        if bracket is not None and name.function in scope.functions:
+        use = Use(name, part, run[0] if run else None)
+        if use.arguments is not None and self.is_call(use):
             after = run.popleft()
-            return self.suffixed(after, self.call(name, part, self.values(bracket)))
-        if name.stem in scope.sequences and name.subscript and name.variable not in scope.declared:
+            return self.suffixed(after, self.call(name, part, self.values(core(after))))
+        if name.stem in scope.sequences and name.subscript and not scope.is_number(name.variable):
             index = [self.value(item) for item in parse(plain_tokens(name.subscript, place(part) or 0))]
-            stem = replace(name, subscript="").variable
-            if bracket is None:
-                return self.suffixed(part, Expr(Op.CALL, tuple(index), Function(stem, (0,) * len(index))))
-        if bracket is not None:
-            self.check_multiplies(name, part, bracket)
-        if name.power.startswith("(") and re.fullmatch(r"\(\w\)", name.power):
-            label = f"{name}^{{{name.power}}}"
-            raise ReadError(
-                f"`{label}` may be a power or a label: declare `{label} name`", None, f"{label} name"
-            )
+            sequence = Function(replace(name, subscript="").variable, (0,) * len(index))
+            return self.suffixed(part, Expr(Op.CALL, tuple(index), sequence))
+        if re.fullmatch(r"\(\w\)", name.power):
+            label = f"{name}^{{{name.power}}} name"
+            raise ReadError(f"this superscript may be a power or a label: declare `{label}`", None, label)
         return self.suffixed(part, self.variable(name))
 
-    def check_multiplies(self, name: Name, part: Part, bracket: Part) -> None:
-        """Refuse a name before a bracket unless it is known to be a factor."""
-        inside = contents(bracket)
-        known = name.variable in self.scope.variables | self.scope.declared | self.scope.definitions.keys()
-        like_a_call = len(inside) > 1 or (len(inside) == 1 and lone(inside[0]) is not None)
-        if len(inside) > 1 or not (known or (part is not core(part) and not like_a_call)):
-            shown = plain_name(name.function)
-            raise ReadError(
-                f"`{shown}` stands before a bracket, as a function or a factor might: "
-                f"declare `{shown} function` or `{plain_name(name.variable)} real`",
-                declaration=f"{shown} {'function' if like_a_call else 'real'}",
-            )
+    def is_call(self, use: Use) -> bool:
+        """Whether a name before a bracket is a function, and not a factor."""
+        scope, name = self.scope, use.name
+        if name.function in scope.functions:
+            return True
+        presumed, listed = scope.is_presumed_function(name.function), len(use.arguments or ()) > 1
+        if presumed and (use.like_a_call or name.variable not in scope.variables):
+            return True
+        raised = use.factor is not core(use.factor)
+        stands_alone = name.variable in scope.variables or name.stem in scope.sequences
+        if not listed and (
+            scope.is_number(name.variable)
+            or (not presumed and (stands_alone or (raised and not use.like_a_call)))
+        ):
+            return False
+        shown = plain_name(name.function)
+        raise ReadError(
+            f"`{shown}` stands before a bracket, as a function or a factor might: "
+            f"declare `{shown} function` or `{plain_name(name.variable)} real`",
+            declaration=f"{shown} {'real' if name.stem in GREEK and not use.like_a_call else 'function'}",
+        )
 
     def variable(self, name: Name) -> Expr:
         scope, shown = self.scope, plain_name(name.function)
-        if (
-            name.variable in scope.declared
-            or name.variable in scope.definitions.keys() - scope.functions.keys()
-        ):
+        if scope.is_number(name.variable):
             return variable(name.variable)
-        if name.function in scope.functions and name.variable not in scope.declared:
+        if name.function in scope.functions:
             raise ReadError(f"`{shown}` is a function, and stands here with no argument")
         if name.dots and name.function in scope.definitions:
             return operators.apply(scope, "partial", [variable(name.function), *[variable("t")] * name.dots])

@@ -98,7 +98,12 @@ def binding(scope: Scope, body: Expr, x: Expr) -> Expr:
 
 def _derivative(scope: Scope, body: Expr, x: Expr) -> Expr:
     body = binding(scope, body, x)
-    if body.op is Op.VARIABLE and body != x and body.name not in scope.constants | scope.definitions.keys():
+    if (
+        body.op is Op.VARIABLE
+        and body != x
+        and body.name not in scope.constants
+        and body.name not in scope.definitions
+    ):
         shown, by = plain_name(body.name), plain_name(x.name)
         raise ReadError(
             f"`{shown}` has no definition to differentiate: define it with `let {shown} = ...`, "

@@ -72,7 +72,7 @@ def _piece(piece: str, latex: bool) -> str:
     if piece[0] in _RAISED + _LOWERED:
         script = unicodedata.normalize("NFKC", piece).replace("−", "-")
         return ("^" if piece[0] in _RAISED else "_") + (f"{{{script}}}" if latex else f"({script})")
-    letter, *marks = unicodedata.normalize("NFKD", piece)
+    letter, *marks = list(unicodedata.normalize("NFKD", piece))
     if not set(marks) <= set(_ACCENTS):
         return piece
     if greek := re.fullmatch(r"GREEK (SMALL|CAPITAL) LETTER (\w+)", unicodedata.name(letter, "")):

@@ -221,11 +221,11 @@ class Let:
         scope.variables.update(self.parameters or [self.defined])
         scope.notice([self.body])
 
-    def define(self, scope: Scope) -> None:
+    def definition(self, scope: Scope) -> Definition:
         body = expression(scope, self.body)
         with placed(self.body):
             if is_condition(body):
                 raise ReadError("a definition is `name = ...` or `u(p) = ...`")
             for parameter in self.parameters:
                 body = binding(scope, body, variable(parameter))
-        scope.definitions[self.defined] = Definition(self.defined, self.parameters, body)
+        return Definition(self.defined, self.parameters, body)

@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Mapping
+from copy import copy
 from dataclasses import dataclass, field, fields, replace
 from graphlib import CycleError, TopologicalSorter
 
 from proofs_check.reading.errors import ReadError
-from proofs_check.reading.grammar import Part, uses
+from proofs_check.reading.grammar import Part, name_of, uses
+from proofs_check.reading.names import is_symbol
 from proofs_check.statement import BINDERS, ONE, Definition, Expr, Op, Statement, node, variable
 
 _X, _E = variable("x"), variable("e")
@@ -35,15 +38,41 @@ class Scope:
     functions: dict[str, tuple[str, ...]] = field(default_factory=dict)  # with their parameters, if known
     definitions: dict[str, Definition] = field(default_factory=dict)
     assumptions: list[Expr] = field(default_factory=list)
+    # What a manuscript's use of its names shows, without a declaration.
+    called: set[str] = field(default_factory=set)
+    e_is_effort: bool = False
 
     def copy(self) -> Scope:
-        return Scope(*(getattr(self, each.name).copy() for each in fields(self)))
+        return Scope(*(copy(getattr(self, each.name)) for each in fields(self)))
 
     def notice(self, parts: Iterable[Part]) -> None:
         """Learn which names stand as variables in these formulas."""
-        for name, arguments, before_name in (use for part in parts for use in uses(part)):
-            if arguments is None and not (before_name and name.variable in DIFFERENCES):
+        for use in (use for part in parts for use in uses(part)):
+            name = use.name
+            before_name = use.following is not None and name_of(use.following) is not None
+            if use.arguments is None and not (before_name and name.variable in DIFFERENCES):
                 self.variables |= {name.variable, name.labelled.variable}
+
+    def is_number(self, name: str) -> bool:
+        """Whether the name is declared or defined as a number."""
+        return name in self.declared or (name in self.definitions and name not in self.functions)
+
+    def is_presumed_function(self, name: str) -> bool:
+        return name in self.called and name not in self.functions and name not in self.declared
+
+    def refuse_run_together(self, words: Iterable[str]) -> None:
+        """In the plain notation, `ab` beside a and b was most likely meant as their product."""
+        for word in sorted(words):
+            settled = word in self.declared or word in self.definitions or word in self.functions
+            if (
+                re.fullmatch("[a-z]{2,}", word)
+                and set(word) <= self.variables
+                and not (settled or is_symbol(word))
+            ):
+                raise ReadError(
+                    f"`{word}` may be one name or a product: write `{'*'.join(word)}`, or declare `{word} real`",
+                    declaration=f"{word} real",
+                )
 
     def reached(self, *exprs: Expr) -> set[str]:
         """The names in these expressions, and in the definitions that they lead to."""
@@ -83,6 +112,7 @@ class Scope:
                 for part in x.walk()
             )
             or any(map(_holds_bare_e, self.assumptions))
+            or (self.e_is_effort and any(map(_holds_effort, (claim, *hypotheses, *bodies))))
         )
         if not e_is_variable:
             claim, assumptions = _with_euler(claim), tuple(map(_with_euler, assumptions))
@@ -91,8 +121,9 @@ class Scope:
 
     def _definitions_for(self, *exprs: Expr) -> tuple[Definition, ...]:
         """The definitions that these use, each after those that it uses."""
-        reached = self.reached(*exprs)
-        used = {name: each for name, each in self.definitions.items() if name in reached}
+        used = {
+            name: self.definitions[name] for name in sorted(self.reached(*exprs)) if name in self.definitions
+        }
         return tuple(used[name] for name in _ordered(used))
 
 
@@ -111,6 +142,13 @@ def _holds_bare_e(expr: Expr) -> bool:
         return False
     args = expr.args[1:] if expr.op is Op.POW and expr.args[0] == _E else expr.args
     return expr == _E or any(map(_holds_bare_e, args))
+
+
+def _holds_effort(expr: Expr) -> bool:
+    squared = (
+        part.op is Op.POW and part.args[0] == _E and part.args[1].op is Op.NUMBER for part in expr.walk()
+    )
+    return _holds_bare_e(expr) or any(squared)
 
 
 def _with_euler(expr: Expr) -> Expr:

@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
 from proofs_check.reading.errors import ReadError
 from proofs_check.reading.formulas import Notation, is_latex
 from proofs_check.reading.meaning import conjunction, expression
-from proofs_check.reading.names import is_symbol
 from proofs_check.reading.operators import is_condition
 from proofs_check.reading.premises import Let, Premises
 from proofs_check.reading.scope import Scope
@@ -54,7 +52,7 @@ def _read(claim: object, assume: list[object], let: list[object]) -> tuple[Scope
             parts = notation.parse(claim)
         scope.notice(parts)
         notation.letters = {name for name in scope.variables if len(name) == 1 and is_latex(claim)}
-    lets = _read_premises(
+    _read_premises(
         scope, notation, *([item for item in each if isinstance(item, str)] for each in (assume, let))
     )
     if isinstance(claim, str):
@@ -64,11 +62,11 @@ def _read(claim: object, assume: list[object], let: list[object]) -> tuple[Scope
                 raise ReadError("a comma separates whole relations only")
         claim = conjunction([link for expr in exprs for link in links(expr)])
     assert isinstance(claim, Expr)
-    _check_run_together(scope, lets)
+    scope.refuse_run_together(scope.reached(claim, *scope.assumptions))
     return scope, claim
 
 
-def _read_premises(scope: Scope, notation: Notation, assume: list[str], let: list[str]) -> set[str]:
+def _read_premises(scope: Scope, notation: Notation, assume: list[str], let: list[str]) -> None:
     """Declare every name first, so that the order of the premises does not matter."""
     premises, lets = [], []
     for text in assume:
@@ -84,17 +82,7 @@ def _read_premises(scope: Scope, notation: Notation, assume: list[str], let: lis
         with _quoting(text):
             if each.defined in scope.definitions:
                 raise ReadError(f"`{each.defined}` is defined twice")
-            each.define(scope)
+            scope.definitions[each.defined] = each.definition(scope)
     for text, premise in premises:
         with _quoting(text):
             premise.assume(scope)
-    return {each.defined for _, each in lets} | {name for _, each in lets for name in each.parameters}
-
-
-def _check_run_together(scope: Scope, defined: set[str]) -> None:
-    for word in sorted(scope.variables - scope.declared - defined):
-        if re.fullmatch("[a-z]{2,}", word) and not is_symbol(word) and set(word) <= scope.variables:
-            raise ReadError(
-                f"`{word}` may be one name or a product: write `{'*'.join(word)}`, or declare `{word} real`",
-                declaration=f"{word} real",
-            )

@@ -33,7 +33,7 @@ _UNSEEN = {" ", "~", "&", "\\ "} | commands(
     "small footnotesize scriptsize tiny normalsize large Large noindent centering smallskip medskip bigskip"
 )
 _UNSEEN_WITH_ARGUMENT = commands(
-    "label tag hspace vspace mspace phantom hphantom vphantom color textcolor footnote"
+    "label tag hspace vspace mspace phantom hphantom vphantom color textcolor footnote intertext shortintertext"
 )
 _BRACES = commands("underbrace overbrace underbracket overbracket")
 _STACKED = commands("overset underset stackrel")
@@ -172,7 +172,10 @@ def tidied(tokens: Iterable[Tex], *, keep: frozenset[str] = frozenset()) -> list
     for token in stream:
         text, at = token
         environments += (text == r"\begin") - (text == r"\end")
-        if text in keep or (text == "&" and environments):
+        if text in keep and text in _UNSEEN_WITH_ARGUMENT:
+            stream.accept("*")
+            tidy += [token, *braced(stream.argument(), at)]
+        elif text in keep or (text == "&" and environments):
             tidy.append(token)
         elif text in TEXT:
             tidy += (
@@ -190,6 +193,8 @@ def tidied(tokens: Iterable[Tex], *, keep: frozenset[str] = frozenset()) -> list
             _delimit(stream, size, tidy, lefts)
         elif text == r"\not" and stream.accept("="):
             tidy.append(Tex(r"\ne", at))
+        elif text == r"\underaccent" and joined(stream.argument()) == r"\bar":
+            tidy.append(Tex(r"\underline", at))
         elif text == r"\rm":
             stream.push([Tex(r"\mathrm", at), *braced(_letters(stream), at)])
         elif text not in _UNSEEN:

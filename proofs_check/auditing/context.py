@@ -1,0 +1,93 @@
+"""What the manuscript has stated so far, as hypotheses that a step may rest on."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from proofs_check.reading.scope import Scope
+from proofs_check.statement import Expr, Op
+
+_RECENT = 12  # how many earlier equations are looked at
+_MOST_TRIED = 5
+_MOST_BOUNDS = 12
+
+
+@dataclass(frozen=True)
+class Fact:
+    relation: Expr
+    names: frozenset[str]
+    source: str  # its label, or its line
+    display: int | None  # which one it stands in; None for a formula in the prose
+    section: int
+
+    @property
+    def solved_for(self) -> str | None:
+        left, right = self.relation.args
+        solved = self.relation.op is Op.EQ and left.op is Op.VARIABLE and left.name not in right.free
+        return left.name if solved else None
+
+
+class Context:
+    def __init__(self) -> None:
+        self.labelled: dict[str, list[Fact]] = {}
+        self._equations: list[Fact] = []
+        self._solutions: dict[str, Fact] = {}
+        self._bounds: defaultdict[str, dict[Expr, Fact]] = defaultdict(dict)
+
+    def forget(self) -> None:
+        self._equations, self._solutions = [], {}
+        self._bounds.clear()
+
+    def add(self, fact: Fact) -> None:
+        if fact.relation.op is Op.EQ:
+            self._equations.append(fact)
+            if name := fact.solved_for:
+                self._solutions[name] = fact
+        elif fact.names:
+            self._bounds[min(fact.names)][fact.relation] = fact
+
+    def solutions(self, scope: Scope, names: Iterable[str]) -> list[Fact]:
+        """The latest values found for these names, and for the names in those values."""
+        found: dict[str, Fact] = {}
+        pending = sorted(names)
+        while pending and len(found) < _RECENT:
+            name = pending.pop()
+            fact = self._solutions.get(name)
+            if fact and name not in found and name not in scope.definitions:
+                found[name] = fact
+                pending += sorted(fact.names)
+        return list(found.values())
+
+    def bounds(self, names: set[str]) -> list[Fact]:
+        """The inequalities that speak of these names alone."""
+        facts = (fact for name in sorted(names) for fact in self._bounds.get(name, {}).values())
+        return [fact for fact in facts if fact.names <= names][-_MOST_BOUNDS:]
+
+    def grounds(
+        self, scope: Scope, names: set[str], cited: Iterable[str], *, derived: bool
+    ) -> list[list[Fact]]:
+        """Small sets of earlier relations from which a step in these names might follow."""
+        candidates: list[list[Fact]] = []
+        free = names - scope.definitions.keys()
+        for facts in self._candidates(scope, names, cited):
+            covered = free & set[str]().union(*(fact.names for fact in facts))
+            if covered and (derived or covered == free) and facts not in candidates:
+                candidates.append(facts)
+        return candidates[:_MOST_TRIED]
+
+    def _candidates(self, scope: Scope, names: set[str], cited: Iterable[str]) -> Iterator[list[Fact]]:
+        yield [fact for label in cited for fact in self.labelled.get(label, ())]
+        solutions = self.solutions(scope, names)
+        yield [fact for fact in solutions if fact.display is not None]
+        yield solutions
+        related = [fact for fact in reversed(self._equations[-_RECENT:]) if fact.names & names]
+        if related:
+            yield related[:1]
+            yield [fact for fact in related if fact.display == related[0].display][:4]
+        yield from ([fact] for fact in sorted(related, key=lambda fact: len(fact.names - names)))
+
+
+def sources_of(facts: Iterable[Fact]) -> str:
+    return ", ".join(dict.fromkeys(fact.source for fact in facts))

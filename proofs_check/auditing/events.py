@@ -1,0 +1,100 @@
+"""What a manuscript holds, in order, whatever its format."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from enum import Enum, auto
+
+from proofs_check.reading.errors import ReadError
+from proofs_check.reading.grammar import Part
+from proofs_check.reading.tex import Tex
+
+
+@dataclass
+class Side:
+    """What stands between two relation signs. One that cannot be parsed spoils only its own links."""
+
+    source: str
+    parts: list[Part]
+    error: ReadError | None = None
+
+    @classmethod
+    def parsed(cls, source: str, parse: Callable[[], list[Part]]) -> Side:
+        try:
+            return cls(source, parse())
+        except ReadError as error:
+            return cls(source, [], error)
+
+
+@dataclass
+class Link:
+    sign: str  # a relation, "in", ":=", "=:", "equiv", or a LaTeX command that is none of these
+    at: int
+    right: Side
+    labels: tuple[str, ...] = ()
+
+
+@dataclass
+class Chain:
+    first: Side | None  # None if it goes on from the chain before
+    links: list[Link]
+    arrow: str = ""  # "=>", "<=" or "<=>", from the relation before
+    beside: bool = False  # on the row of the chain before, after a comma or an "and"
+    aside: bool = False  # a range or a "where", which is also a condition of the chain before
+    conditions: list[Side] = field(default_factory=list)
+    hedged: bool = False  # it stands with an "or", or with a remark that may be a condition
+
+    @property
+    def sides(self) -> list[Side]:
+        return [*([self.first] if self.first else []), *(link.right for link in self.links)]
+
+
+@dataclass
+class Display:
+    chains: list[Chain]
+    prose: str = ""  # the words that lead up to it
+    cited: tuple[str, ...] = ()  # the labels that those words refer to
+    plain: bool = False
+
+
+@dataclass
+class Inline:
+    chains: list[Chain]
+
+
+@dataclass
+class Directive:
+    word: str
+    text: str
+    at: int  # of the text
+    expand: Callable[[list[Tex]], list[Tex]] = list
+
+    @classmethod
+    def parse(cls, line: str, at: int, expand: Callable[[list[Tex]], list[Tex]] = list) -> Directive:
+        word = re.match(r"\s*([A-Za-z]*):?\s*", line)
+        assert word
+        return cls(word[1].lower(), line[word.end() :].rstrip(), at + word.end(), expand)
+
+
+class Block(Enum):
+    SECTION = auto()
+    THEOREM = auto()
+    PROOF = auto()
+    END = auto()  # of a theorem or a proof
+
+
+@dataclass
+class Boundary:
+    block: Block
+    labels: list[str] = field(default_factory=list)  # a theorem's own, or those in a proof's title
+
+
+@dataclass
+class Unreadable:
+    source: str
+    error: ReadError
+
+
+Event = Display | Inline | Directive | Boundary | Unreadable

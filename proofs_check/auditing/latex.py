@@ -1,0 +1,237 @@
+"""A LaTeX manuscript as events: its displays, inline formulas, directives and theorems."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from pylatexenc.latexwalker import LatexWalker, LatexWalkerEndOfStream
+
+from proofs_check.auditing.displays import chains
+from proofs_check.auditing.events import Block, Boundary, Directive, Display, Event, Inline, Unreadable
+from proofs_check.auditing.macros import Macros
+from proofs_check.auditing.sources import Sources
+from proofs_check.reading.errors import ReadError
+from proofs_check.reading.tex import Stream, Tex, braced, commands, joined, tex_tokens
+
+MAX_INPUT_DEPTH = 20
+DIRECTIVE = "%@"  # a token that starts so holds a whole directive
+DISPLAYS = "(equation|align|flalign|alignat|gather|multline|eqnarray|displaymath|dmath|IEEEeqnarray)\\*?"
+
+_VERBATIM = re.compile(r"[vV]erbatim\*?|comment|lstlisting|minted|filecontents\*?|tikzpicture")
+_THEOREMS = "theorem lemma proposition corollary claim definition remark example assumption conjecture"
+_SECTIONS = commands("part chapter section subsection appendix")
+_REFERENCES = commands("ref eqref cref Cref autoref")
+_INPUTS = commands("input include subfile import subimport")
+_PACKAGES = commands("usepackage RequirePackage")
+_END_OF_FILE = r"\end of file"
+_PROSE_KEPT = 600  # tokens before a display
+
+
+def latex_events(sources: Sources) -> list[Event]:
+    return Scanner(sources).scan(_file_tokens(*sources.read(sources.main)))
+
+
+def _file_tokens(text: str, start: int) -> list[Tex]:
+    """The tokens outside comments and verbatim text, and one for each directive."""
+    walker, tokens = LatexWalker(text, tolerant_parsing=True), list[Tex]()
+    taken = position = 0
+    while mark := re.compile(r"[\\%]").search(text, position):
+        try:
+            token = walker.get_token(mark.start(), environments=True)
+        except LatexWalkerEndOfStream:
+            break
+        position = max(token.pos + token.len, mark.end())
+        if token.tok == "begin_environment" and _VERBATIM.fullmatch(token.arg):
+            position = text.find(closing := rf"\end{{{token.arg}}}", position) % (len(text) + 1) + len(
+                closing
+            )
+        elif token.tok == "macro" and token.arg in ("verb", "url", "href"):
+            literal = re.compile(r"\{[^}\n]*\}|\*?(\S).*?\1|").match(text, position)
+            position = literal.end() if literal else position
+        elif token.tok != "comment":
+            continue
+        tokens += tex_tokens(text[taken : token.pos], start + taken)
+        if token.tok == "comment" and token.arg.startswith("@"):
+            tokens.append(Tex("%" + token.arg, start + token.pos))
+        taken = position
+    return tokens + tex_tokens(text[taken:], start + taken)
+
+
+class Scanner:
+    """Goes through a manuscript's tokens once, as TeX would, with the macros known at each point."""
+
+    def __init__(self, sources: Sources) -> None:
+        self.sources = sources
+        self.macros = Macros()
+        self.stream = Stream([])
+        self.events: list[Event] = []
+        self.theorems = set(_THEOREMS.split())
+        self.reading = [sources.main.resolve()]
+        self.packages: set[Path] = set()
+        self.environments: list[tuple[str, Macros]] = []
+        self.theorem_labels: list[str] = []
+        self.prose: list[Tex] = []
+        self.cited: list[str] = []
+
+    def scan(self, tokens: list[Tex]) -> list[Event]:
+        self.stream.push(tokens)
+        while self.stream.rest:
+            try:
+                for token in self._tokens():
+                    self._act(token)
+            except ReadError as error:
+                self.events.append(Unreadable("", error))
+        return self.events
+
+    def _tokens(self) -> Iterator[Tex]:
+        """Expanded tokens, in which `\\begin{name}` is one, with the manuscript's own environments replaced."""
+        for token in self.macros.expand(self.stream):
+            if token.text.startswith(DIRECTIVE):
+                line = token.text.removeprefix(DIRECTIVE)
+                self.events.append(Directive.parse(line, token.at + 2, self.macros.snapshot().expanded))
+            elif token.text in (r"\begin", r"\end"):
+                name = self._word()
+                macro = self.macros.table.get(key := f"{token.text[1:]} {name}")
+                if macro and not (self._block(name) or re.fullmatch(DISPLAYS + "|cases", name)):
+                    self.macros.call(macro, self.stream, token)
+                else:
+                    yield Tex(f"\\{key}", token.at)
+            else:
+                yield token
+
+    def _word(self) -> str:
+        return joined(self.macros.expanded(self.stream.argument())).strip()
+
+    def _block(self, environment: str) -> Block | None:
+        name = environment.rstrip("*")
+        return (
+            Block.PROOF
+            if name.lower() in ("proof", "pf")
+            else Block.THEOREM
+            if name in self.theorems
+            else None
+        )
+
+    def _act(self, token: Tex) -> None:
+        text, stream = token.text, self.stream
+        if text[0] not in "\\$":
+            self.prose.append(token)
+        elif text == "$" and stream.rest and stream.rest[0].text == "$":
+            stream.take()
+            self._display(token, "$")
+        elif text in ("$", r"\(", r"\begin math"):
+            closing = {"$": "$", r"\(": r"\)"}.get(text, r"\end math")
+            self.events.append(Inline(chains(self._formula(token, closing))))
+        elif text == r"\[":
+            self._display(token, r"\]")
+        elif text.startswith(r"\begin "):
+            self._begin(token, text.removeprefix(r"\begin "))
+        elif text.startswith(r"\end ") and text != _END_OF_FILE:
+            self._end(text.removeprefix(r"\end "))
+        else:
+            self._command(token)
+
+    def _command(self, token: Tex) -> None:
+        text = token.text
+        if text in _SECTIONS:
+            self.events.append(Boundary(Block.SECTION))
+        elif text in _REFERENCES:
+            self.cited += _labels(self.stream.argument())
+        elif text == r"\label":
+            self.theorem_labels += _labels(self.stream.argument())
+        elif text in (r"\newtheorem", r"\declaretheorem", r"\spnewtheorem"):
+            self.stream.accept("*")
+            self.stream.optional()
+            self.theorems.add(self._word())
+        elif text in _INPUTS:
+            self._input(token)
+        elif text in _PACKAGES:
+            self.stream.optional()
+            for name in reversed(self._word().split(",")):
+                if (path := self._find(name.strip(), ".sty")) and path not in self.packages:
+                    self.packages.add(path)
+                    self.stream.push(_file_tokens(*self.sources.read(path)))
+        elif text == _END_OF_FILE:
+            self.reading.pop()
+
+    def _find(self, name: str, suffix: str) -> Path | None:
+        return self.sources.find(name, suffix, Path(self.sources.place(self.stream.at)[0]).parent)
+
+    def _input(self, token: Tex) -> None:
+        stream, name = self.stream, ""
+        if token.text.endswith("import"):
+            name = self._word().rstrip("/") + "/"
+        if stream.peek() == "{":
+            name += self._word().strip('"')
+        else:
+            name = joined(stream.argument())
+            while stream.rest and re.fullmatch(r"[\w./-]", stream.rest[0].text):
+                name += stream.take().text
+        if not (path := self._find(name, ".tex")):
+            cause = "this file is missing, or lies outside the manuscript's folder, and was not read"
+            self.events.append(Unreadable(f"{token.text}{{{name}}}", ReadError(cause, token.at)))
+            return
+        if path.resolve() in self.reading or len(self.reading) > MAX_INPUT_DEPTH:
+            cause = f"{name} includes itself, or files nest deeper than the limit of {MAX_INPUT_DEPTH}"
+            raise ValueError(f"{self.sources.where(token.at)}: {cause}")
+        self.reading.append(path.resolve())
+        stream.push([*_file_tokens(*self.sources.read(path)), Tex(_END_OF_FILE, token.at)])
+
+    def _begin(self, token: Tex, name: str) -> None:
+        if re.fullmatch(DISPLAYS, name):
+            if name.startswith(("alignat", "IEEE")):
+                self.stream.argument()
+            self._display(token, rf"\end {name}")
+            return
+        self.environments.append((name, self.macros.snapshot()))
+        if block := self._block(name):
+            title = joined(self.stream.optional() or [])
+            self.theorem_labels = []
+            cited = re.findall(r"ref\{([^}]*)\}", title.replace(" ", ""))
+            self.events.append(Boundary(block, self.theorem_labels if block is Block.THEOREM else cited))
+
+    def _end(self, name: str) -> None:
+        if name == "document" and len(self.reading) == 1:
+            self.stream.rest.clear()
+        elif self.environments and self.environments[-1][0] == name:
+            # A macro that was redefined in the environment gets its old meaning back.
+            outer = self.environments.pop()[1].table
+            if name != "document" and outer is not self.macros.table:
+                self.macros.table = self.macros.table | outer
+            if self._block(name):
+                self.events.append(Boundary(Block.END))
+                self.theorem_labels = []
+
+    def _display(self, opening: Tex, closing: str) -> None:
+        tokens = self._formula(opening, closing)
+        if closing == "$":
+            self.stream.accept("$")
+        one_number = not re.search("align|gather|eqnarray", closing)
+        found = chains(tokens, one_number=one_number, one_formula="multline" in closing)
+        self.events.append(Display(found, joined(self.prose[-_PROSE_KEPT:]), tuple(self.cited)))
+        self.prose, self.cited = [], []
+
+    def _formula(self, opening: Tex, closing: str) -> list[Tex]:
+        tokens, depth = list[Tex](), 0
+        for token in self._tokens():
+            text, at = token
+            if text == closing and (depth <= 0 or text != "$"):
+                return tokens
+            if (
+                text in _SECTIONS
+                or text in (_END_OF_FILE, r"\end document")
+                or re.match(rf"\\begin {DISPLAYS}$", text)
+            ):
+                self.stream.push([token])
+                break
+            depth += (text == "{") - (text == "}")
+            command, _, name = text.partition(" ")
+            environment = command in (r"\begin", r"\end")
+            tokens += [Tex(command, at), *braced(tex_tokens(name, at), at)] if environment else [token]
+        raise ReadError("this formula is never closed", opening.at)
+
+
+def _labels(tokens: list[Tex]) -> list[str]:
+    return joined(tokens).replace(" ", "").split(",")

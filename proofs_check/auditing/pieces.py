@@ -1,0 +1,173 @@
+"""Cut a display at its row ends, wide gaps, commas, arrows and words."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from proofs_check.reading.tex import Stream, Tex, braced, commands, joined, outermost, split, tidied
+
+SIGNS = {
+    **{sign: sign for sign in ("=", "<", ">", ":=", "=:")},
+    **dict.fromkeys(("<=", r"\le"), "<="),
+    **dict.fromkeys((">=", r"\ge"), ">="),
+    **dict.fromkeys(commands("coloneqq coloneq triangleq defeq doteq"), ":="),
+    **dict.fromkeys(commands("eqqcolon eqcolon"), "=:"),
+    r"\ne": "!=",
+    r"\in": "in",
+    r"\equiv": "equiv",
+    **{
+        sign: sign
+        for sign in commands(
+            "approx simeq sim cong propto to mapsto ll gg gtrless lessgtr gtreqless lesseqgtr gtreqqless "
+            "lesssim gtrsim succ prec succeq preceq succsim subset subseteq supset supseteq notin"
+        )
+    },
+}
+OPERATORS = frozenset({"+", "-", "/", "*", r"\cdot", r"\pm"})
+_ARROWS = {
+    **dict.fromkeys(commands("Rightarrow Longrightarrow implies therefore"), "=>"),
+    **dict.fromkeys(commands("Leftarrow Longleftarrow impliedby"), "<="),
+    **dict.fromkeys(commands("iff Leftrightarrow Longleftrightarrow"), "<=>"),
+}
+_GAPS = commands("quad qquad")
+_LAYOUTS = re.compile(
+    r"split|aligned|alignedat|gathered|multlined|array|(align|gather|eqnarray)\*?|[dr]?cases"
+)
+_LITTLE_WORDS = re.compile(r"(?i)and|or|if|iff|for|when|where|with|so|then|thus|hence|by|as|since|at|on|in")
+
+
+@dataclass
+class Piece:
+    """A run of mathematics, and what stands between it and the run before."""
+
+    row: int
+    tokens: list[Tex] = field(default_factory=list)
+    starts_row: bool = False
+    indented: bool = False  # its row starts with & or a gap
+    comma: bool = False
+    arrow: str = ""
+    words: str = ""
+
+    @property
+    def signs(self) -> list[int]:
+        return sign_places(self.tokens)
+
+
+def sign_places(tokens: Sequence[Tex]) -> list[int]:
+    return [index for index in _outer(tokens) if tokens[index].text in SIGNS]
+
+
+def _outer(tokens: Sequence[Tex]) -> list[int]:
+    """A bracket left open must not hide the relations after it."""
+    balanced = len(tokens) in outermost([*tokens, Tex(" ", 0)])
+    return list(outermost(tokens, brackets=balanced))
+
+
+def cut(display: list[Tex]) -> tuple[list[Piece], list[list[str]]]:
+    """The display's pieces, and the labels of each row."""
+    tokens = _paired(_unwrapped(tidied(display, keep=_GAPS | {"&", r"\label", r"\tag"})))
+    outer, unbraced = set(_outer(tokens)), set(outermost(tokens, brackets=False))
+    pieces, labels, columns = [Piece(0, starts_row=True)], [list[str]()], 0
+
+    def gap() -> Piece:
+        if pieces[-1].tokens:
+            pieces.append(Piece(len(labels) - 1))
+        return pieces[-1]
+
+    stream = Stream(tokens)
+    for token in stream:
+        text, index = token.text, len(tokens) - len(stream.rest) - 1
+        if text in (r"\label", r"\tag"):
+            name = joined(stream.argument()).replace("$", "").strip()
+            labels[-1].insert(0 if text == r"\label" else len(labels[-1]), name)
+        elif text == r"\\" and index in unbraced:
+            labels.append([])
+            columns = 0
+            if index in outer:
+                pieces.append(Piece(len(labels) - 1, starts_row=True))
+        elif text in ("&", *_GAPS) and index in unbraced:
+            columns += text == "&"
+            pieces[-1].indented |= not pieces[-1].tokens
+            if index in outer and (text != "&" or columns % 2 == 0):
+                gap()
+        elif index not in outer:
+            pieces[-1].tokens.append(token)
+        elif text in ",;" or (text == "." and not stream.peek().isdigit()):
+            gap().comma = True
+        elif text in _ARROWS:
+            gap().arrow = _ARROWS[text]
+        elif text == r"\forall":
+            gap().words += " for all"
+        elif text in (r"\text", r"\mathrm") and _is_remark(
+            text, tokens[index - 1].text if index else "", stream
+        ):
+            gap().words += " " + joined(stream.argument()).replace("\\ ", " ").replace("~", " ").strip()
+        else:
+            pieces[-1].tokens.append(token)
+    return [piece for piece in pieces if piece.tokens or piece.words or piece.arrow], labels
+
+
+def _is_remark(command: str, before: str, stream: Stream) -> bool:
+    r"""Whether the text at the front of the stream is words, and not a name such as `\text{Profit}`."""
+    if before in ("_", "^"):
+        return False
+    inside = stream.argument()
+    following, word = stream.peek(), joined(inside)
+    stream.push(braced(inside, stream.at))
+    if command == r"\mathrm":
+        return bool(_LITTLE_WORDS.fullmatch(word)) or word == "s.t."
+    if _LITTLE_WORDS.fullmatch(word.strip()) or not word.strip().isalnum():
+        return True
+    in_formula = before in (*SIGNS, *OPERATORS) or following in (*SIGNS, *OPERATORS, "&", "(", "_", "^")
+    return not in_formula and (before in ("&", ",", *_GAPS) or word != word.strip())
+
+
+def _paired(tokens: list[Tex]) -> list[Tex]:
+    """Join the signs that are typed as two characters, and bring formulas out of their words."""
+    stream, paired = Stream(tokens), list[Tex]()
+    for token in stream:
+        if token.text + stream.peek() in (":=", "=:", "<=", ">="):
+            paired.append(Tex(token.text + stream.take().text, token.at))
+        elif token.text == "{" and stream.peek() in ("}", *SIGNS) and len(stream.rest) > 1:
+            inside = stream.until("}")
+            paired += inside if len(inside) < 2 else braced(inside, token.at)
+        elif token.text == r"\text":
+            for index, part in enumerate(split(stream.argument(), "$", brackets=False)):
+                paired += tidied(part) if index % 2 else [token, *braced(part, token.at)] * bool(part)
+        else:
+            paired.append(token)
+    return paired
+
+
+def _unwrapped(tokens: list[Tex]) -> list[Tex]:
+    """The display without the environments that only lay out its rows."""
+    stream, flat = Stream(tokens), list[Tex]()
+    for token in stream:
+        if token.text != r"\begin":
+            flat.append(token)
+            continue
+        name = stream.argument()
+        body = Stream(stream.until(r"\end", r"\begin"))
+        stream.argument()
+        if not _LAYOUTS.fullmatch(layout := joined(name)):
+            flat += _environment(name, list(body), token.at)
+            continue
+        if re.match(r"\[[tbc]\]", "".join(each.text for each in body.rest)):
+            body.optional()
+        if layout in ("array", "alignedat"):
+            body.argument()
+        if one_brace := bool(flat) and flat[-1].text == r"\{" and stream.peek() != r"\}":
+            flat.pop()
+        before = next((each.text for each in reversed(flat) if each.text not in ("&", *_GAPS)), r"\\")
+        if before == r"\\" or before in _ARROWS or not (one_brace or layout.endswith(("cases", "array"))):
+            stream.push(list(body))
+        else:
+            cases = [Tex(letter, token.at) for letter in "cases"]
+            flat += _environment(cases if one_brace else name, list(body), token.at)
+    return flat
+
+
+def _environment(name: list[Tex], body: list[Tex], at: int) -> list[Tex]:
+    return [Tex(r"\begin", at), *braced(name, at), *body, Tex(r"\end", at), *braced(name, at)]

@@ -1,0 +1,73 @@
+"""Read the manuscripts, judge their steps in worker processes, and report."""
+
+from __future__ import annotations
+
+import os
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from proofs_check import worker
+from proofs_check.auditing.derivation import derivation_events
+from proofs_check.auditing.judging import Step, judge
+from proofs_check.auditing.latex import latex_events
+from proofs_check.auditing.macros import RunawayError
+from proofs_check.auditing.markdown import markdown_events
+from proofs_check.auditing.notes import notes
+from proofs_check.auditing.sources import Sources
+from proofs_check.auditing.steps import Walk
+from proofs_check.results import Report, Result, Verdict
+
+_FORMATS = {
+    **dict.fromkeys((".tex", ".ltx", ".latex"), latex_events),
+    **dict.fromkeys((".md", ".markdown", ".qmd", ".rmd"), markdown_events),
+}
+
+
+def audit(
+    *paths: str | os.PathLike[str], timeout: float = 5, progress: worker.Progress | None = None
+) -> Report[Result]:
+    """A result for every displayed relation of each manuscript, with `timeout` seconds for each.
+
+    A file that cannot be read at all raises a ValueError. `progress` is called with (done, total).
+    """
+    if not paths:
+        raise ValueError("name at least one file to audit")
+    walks = [read(Path(path)) for path in paths]
+    outcomes = (entry.outcome for walk in walks for entry in walk.entries)
+    steps = list(dict.fromkeys(outcome for outcome in outcomes if isinstance(outcome, Step)))
+    values = worker.run([partial(judge, step) for step in steps], timeout, progress)
+    judged = {
+        step: step.unsettled(value.reason) if isinstance(value, worker.Stopped) else value
+        for step, value in zip(steps, values, strict=True)
+    }
+    results = [result for walk in walks for result in _results(walk, judged)]
+    unchecked = sum((walk.unchecked for walk in walks), Counter[str]())
+    return Report(results, tuple(notes(results, unchecked)), {"timeout": timeout})
+
+
+def read(path: Path) -> Walk:
+    sources = Sources(path)
+    try:
+        return Walk(sources, _FORMATS.get(path.suffix.lower(), derivation_events)(sources))
+    except RunawayError as error:
+        raise ValueError(f"{sources.where(error.at)}: {error}") from None
+
+
+def _results(walk: Walk, judged: dict[Step, Result]) -> Iterator[Result]:
+    disputed: dict[str, int] = {}  # names that were given a second value, unproved, and on which line
+    for entry in walk.entries:
+        file, line = walk.sources.place(entry.at)
+        result = judged[entry.outcome] if isinstance(entry.outcome, Step) else entry.outcome
+        if isinstance(step := entry.outcome, Step) and not step.strict and result.verdict == Verdict.REFUTED:
+            for name in (each.name for each in step.statement.definitions if each.name in disputed):
+                result = step.unsettled(
+                    f"false as it was read, but line {disputed[name]} gives `{name}` another value"
+                )
+        if entry.defines:
+            disputed.pop(entry.defines, None)
+        elif entry.restates and result.verdict != Verdict.PROVED and not result.needs:
+            disputed[entry.restates] = line
+        yield replace(result, id=entry.label, file=file, line=line)
