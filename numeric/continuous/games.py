@@ -122,7 +122,7 @@ class Game(Tabulated):
             Given.read(each, "a switch", self.digits, "()").belief for each in listed(switches, "switches")
         ]
         top, meetings = settled(lambda: policies.switching(self._rules, self._pioneer, beliefs), self.digits)
-        return SwitchingProfile(_title(top), top, self.digits, meetings)
+        return SwitchingProfile("Profile", top, self.digits, meetings)
 
     def equilibrium(self, switches: Iterable[Number] = ()) -> Profile:
         """`switching_profile`, or for other than two players `cutoff_profile`, if it is an equilibrium."""
@@ -159,7 +159,7 @@ class Game(Tabulated):
 
     def _candidate(self, pioneer: int) -> Profile:
         top = settled(lambda: policies.in_cutoffs(self._rules, pioneer), self.digits)
-        return Profile(_title(top), top, self.digits)
+        return Profile("Profile in cutoff strategies", top, self.digits)
 
     def _profile(self, thresholds: Sequence[Given], actions: Sequence[Actions]) -> Profile:
         def build() -> Stretch:
@@ -172,8 +172,7 @@ class Game(Tabulated):
                 stretch, last = stretch.then(threshold, played), threshold
             return stretch
 
-        top = settled(build, self.digits)
-        return Profile(_title(top), top, self.digits)
+        return Profile("Profile", settled(build, self.digits), self.digits)
 
     def _index(self, player: int) -> int:
         return whole(player, "player", 1, len(self.players)) - 1
@@ -195,9 +194,3 @@ def _meant(given: Given, below: Stretch, above: Actions) -> Belief:
             if action != above[player] and gap.sign_at(given.low) * gap.sign_at(given.high) < 0:
                 return below.indifference(player, given.low, given.high)
     return given.belief
-
-
-def _title(top: Stretch) -> str:
-    strategies = zip(*(stretch.actions for stretch in top.chain()), strict=True)
-    in_cutoffs = all(list(own) == sorted(own) for own in strategies)
-    return "Profile in cutoff strategies" if in_cutoffs else "Profile with switches of arms"

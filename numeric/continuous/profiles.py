@@ -116,7 +116,8 @@ class Profile(Tabulated):
         numbers = [player + 1 for player in self._players]
         columns = ["up to belief", *(f"player {i}" for i in numbers), *(f"payoff {i} there" for i in numbers)]
         rows = [self._row(*pair) for pair in zip(self._stretches, self._uppers, strict=True)]
-        return [Table(self._title, columns, rows)]
+        verdict = "an equilibrium" if self.is_equilibrium else "not an equilibrium"
+        return [Table(f"{self._title} ({verdict})", columns, rows)]
 
     def _row(self, stretch: Stretch, upper: Belief) -> list[object]:
         def payoff(player: int) -> mpf:

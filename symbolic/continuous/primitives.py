@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import sympy
 from sympy import Expr
 
-r, p = sympy.symbols("r p", positive=True)
+r, p = sympy.Symbol("r", positive=True), sympy.Symbol("p", nonnegative=True)
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,7 @@ import pytest
 import sympy
 from sympy import Rational
 
+from numeric import evaluate
 from symbolic import continuous as c
 from symbolic.continuous import Game, Player, h, lam2, p, r, s
 
@@ -63,6 +64,11 @@ def test_payoff_of_a_switching_profile():
     thresholds = [c.p1_bar, Rational(3, 20), Rational(1, 5)]
     payoff = c.game.payoff(thresholds, [(0, 0), (1, 0), (0, 1), (1, 1)], player=2)
     assert payoff.subs(EXAMPLE).subs(p, Rational(1, 6)) == Rational(618199, 707472)
+
+
+@pytest.mark.parametrize(("belief", "value"), [(0, 2), ("0.125", 2), (1, 6)])
+def test_the_planners_value_at_the_edges(belief, value):
+    assert evaluate(c.planner_value, r=1, s=1, h=4, lam2="0.5", p2_star="0.43", p=belief) == value
 
 
 def test_a_player_who_is_safe_after_a_success_learns_nothing_of_use():
