@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 from proofs_check.notation import plain
@@ -20,7 +21,7 @@ class Proof:
 
     method: str
     text: str  # with a {} for each formula shown; empty if the premises say it all
-    shown: tuple[Expr, ...] = ()
+    shown: tuple[Expr | Callable[[], Expr | str], ...] = ()
     premises: tuple[Proof, ...] = ()
     trusts: tuple[str, ...] = ()
 
@@ -36,13 +37,18 @@ class Proof:
 
     def _lines(self, depth: int, said: set[str]) -> Iterator[str]:
         if self.text:
-            line = self.text.format(*map(abridged, self.shown)) if self.shown else self.text
+            line = self.text.format(*map(_printed, self.shown)) if self.shown else self.text
             if line in said and not self.premises:
                 return
             said.add(line)
             yield "  " * depth + line
         for premise in self.premises:
             yield from premise._lines(depth + bool(self.text), said)
+
+
+def _printed(shown: Expr | Callable[[], Expr | str]) -> str:
+    value = shown if isinstance(shown, Expr) else shown()
+    return value if isinstance(value, str) else abridged(value)
 
 
 def abridged(expr: Expr) -> str:
@@ -59,10 +65,23 @@ class OutOfSteps(Exception):
 class Budget:
     """Steps left, of about 0.1 ms each. Counting steps, not seconds, makes verdicts repeat."""
 
-    def __init__(self, steps: int) -> None:
+    def __init__(self, steps: float) -> None:
         self.left = steps
 
-    def spend(self, steps: int = 1) -> None:
+    def spend(self, steps: float = 1) -> None:
         self.left -= steps
         if self.left < 0:
             raise OutOfSteps
+
+    @contextmanager
+    def at_most(self, steps: float) -> Iterator[None]:
+        """Leave the block when it has spent so many steps, or meets work too large to start."""
+        reserve = max(self.left - steps, 0)
+        self.left -= reserve
+        try:
+            yield
+        except OutOfSteps:
+            pass
+        finally:
+            self.left += reserve
+        self.spend(0)

@@ -1,0 +1,174 @@
+"""An expression in normal form, together with what the facts say about its atoms."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from functools import cached_property, lru_cache
+from typing import TYPE_CHECKING, NamedTuple
+
+from proofs_check.prover import lemmas
+from proofs_check.prover.chart import Chart, Constraint
+from proofs_check.prover.field import RATIONAL, Field, is_small_power
+from proofs_check.prover.polynomials import Poly, Ratio, generators
+from proofs_check.prover.proof import Proof, abridged
+from proofs_check.prover.signs import ANY, NONZERO, NULL, Signed, Signs, times
+from proofs_check.statement import BINDERS, Expr, Op, fresh, node
+
+if TYPE_CHECKING:
+    from proofs_check.prover.facts import Facts
+
+
+class Finding(NamedTuple):
+    """The signs that an expression can take, and why."""
+
+    signs: Signs
+    proof: Proof
+
+
+@lru_cache(maxsize=8192)
+def level(expr: Expr) -> int:
+    """How deeply atoms nest; 0 for a rational function. A normal form asks only about lower levels."""
+    if is_small_power(expr):
+        return level(expr.args[0])
+    own = len(expr.args) if expr.op in (Op.MAX, Op.MIN) else expr.op not in RATIONAL  # compared two at a time
+    return max(map(level, expr.args), default=0) + own
+
+
+def defined_parts(exprs: Iterable[Expr]) -> Iterator[Expr]:
+    """The subexpressions other than rational functions that are defined wherever the whole is."""
+    seen: set[Expr] = set()
+    pending = list(exprs)[::-1]
+    while pending:
+        if (expr := pending.pop()) not in seen and level(expr):
+            seen.add(expr)
+            yield expr
+            if expr.op not in BINDERS and expr.op is not Op.CASES:
+                pending.extend(reversed(expr.args))
+
+
+class Frame:
+    """Rational functions of the same variables share a frame; any other expression has its own."""
+
+    def __init__(self, facts: Facts, exprs: tuple[Expr, ...], given: tuple[Signed, ...]) -> None:
+        self.facts = facts
+        self.given = given
+        self.exprs = (*exprs, *(fact.expr for fact in given))
+        self.field = Field(facts, self.exprs)
+
+    def constraint(self, fact: Signed) -> Constraint:
+        form = self.field.form(fact.expr)
+        return Constraint(form.top, form.bottom, fact.signs)
+
+    @cached_property
+    def constraints(self) -> list[Constraint]:
+        """What is given, how the exponentials and logarithms compare, and the equations of the roots."""
+        found = []
+        for fact in self.given:
+            with suppress(ZeroDivisionError):
+                found.append(self.constraint(fact))
+        terms = list(defined_parts((*self.exprs, *(atom.expr for atom in self.field.atoms))))
+        for fact in lemmas.comparisons(self.facts, terms):
+            with suppress(ZeroDivisionError):
+                found.append(self.constraint(fact))
+        for index, atom in enumerate(self.field.atoms):
+            if atom.root:
+                order, value = atom.root
+                found.append(
+                    Constraint(
+                        self.field.ring.gen(index) ** order * value.bottom - value.top, value.bottom, NULL
+                    )
+                )
+        return found
+
+    @cached_property
+    def chart(self) -> Chart:
+        return Chart(self.field, self.constraints, self.facts.budget)
+
+    def finding(self, expr: Expr) -> Finding:
+        """The signs that the normal form and the coefficients show."""
+        form = self.field.form(expr)
+        if form.top.is_zero():
+            return Finding(NULL, self._identity(expr))
+        above, proof = self._polynomial_finding(form.top)
+        if above == ANY:
+            return Finding(ANY, proof)
+        if above <= NULL or form.bottom.is_one():
+            return Finding(above, self._normalised(expr, above, (proof,)))
+        below, bottom_proof = self._polynomial_finding(form.bottom)
+        signs = times(above, below & NONZERO)
+        return Finding(signs, self._normalised(expr, signs, (proof, bottom_proof)))
+
+    def _identity(self, expr: Expr) -> Proof:
+        if expr.op is Op.ADD and len(expr.args) == 2 and expr.args[1].op is Op.NEG:
+            text, shown = "both sides reduce to {}", lambda: self.field.tidy(self.field.form(expr.args[0]))
+            return Proof("exact algebra", text, (shown,), trusts=self.trusts)
+        return Proof("exact algebra", "{} reduces to 0", (expr,), trusts=self.trusts)
+
+    @property
+    def trusts(self) -> tuple[str, ...]:
+        laws = any(atom.base or atom.exponent for atom in self.field.atoms)
+        return ("FLINT", "the laws of powers and logarithms") if laws else ("FLINT",)
+
+    def _normalised(self, expr: Expr, signs: Signs, premises: tuple[Proof, ...]) -> Proof:
+        def claim() -> str:
+            before, after = (
+                abridged(expr),
+                abridged(Signed(self.field.tidy(self.field.form(expr)), signs).relation),
+            )
+            return after if after.startswith(before) else f"{before} = {after}"
+
+        method = "exact algebra" if signs == NULL else "signs of coefficients"
+        return Proof(method, "{}", (claim,), premises, self.trusts)
+
+    def _polynomial_finding(self, poly: Poly) -> Finding:
+        if poly.is_constant():
+            return Finding(Signs({1 if poly.leading_coefficient() > 0 else -1}), Proof("", ""))
+        signs, image, taken = self.chart.signs(poly)
+        if not signs:
+            return Finding(signs, Proof("", "this case contradicts the assumptions"))
+        if image in (poly, -poly):
+            return Finding(signs, Proof("", ""))
+        shown = (
+            lambda: self.substitution(poly, taken),
+            lambda: self.field.sum_tree(poly),
+            lambda: self.renamed(Ratio(image), taken),
+        )
+        text = "with {}, {} is 0" if image.is_zero() else "with {}, {} has the sign of {}"
+        return Finding(signs, Proof("", text, shown))
+
+    def substitution(self, poly: Poly, taken: int) -> str:
+        """The chart's first steps, for a reader, as far as they bear on the polynomial."""
+        values = {index: self.chart.origin(index, taken) for index in generators(poly)}
+        moved = {
+            index: value
+            for index, value in values.items()
+            if index in self._new_names(taken) or value.top != self.field.ring.gen(index)
+        }
+        lines = [
+            node(Op.EQ, self.field.atoms[index].expr, self.renamed(value, taken))
+            for index, value in moved.items()
+        ]
+        used = {index for value in moved.values() for index in generators(value.top * value.bottom)}
+        signs = self.chart.steps[taken - 1].orthant.signs if taken else ()
+        lines += [
+            Signed(new, signs[index]).relation
+            for index, new in self._new_names(taken).items()
+            if index in used
+        ]
+        return ", ".join(map(abridged, lines)) or "the assumptions"
+
+    def renamed(self, ratio: Ratio, taken: int) -> Expr:
+        """A ratio in the generators after so many steps, each changed one under a new name."""
+        return self.field.relabelled(self._new_names(taken)).tidy(ratio)
+
+    def _new_names(self, taken: int) -> dict[int, Expr]:
+        names = self.facts.names.union(*(expr.free for expr in self.exprs))
+        changed: dict[int, Expr] = {}
+        for step in self.chart.steps[:taken]:
+            if not step.bottom.is_one() or step.top != self.field.ring.gen(step.index):
+                for index in generators(step.top * step.bottom):
+                    if index not in changed and (index == step.index or index >= len(self.field.atoms)):
+                        changed[index] = fresh("u", names)
+                        names |= changed[index].free
+        return changed

@@ -1,0 +1,1 @@
+"""Ways to reduce a goal to simpler ones. Each takes a `Goal`, and returns a proof or None."""

@@ -1,0 +1,132 @@
+"""Positivity of a polynomial in positive variables, by putting the variables in order.
+
+If z is the least of x, y and z, write x = z + x' and y = z + y'. Do so for every order, and again
+within each, until no coefficient is negative. This is Yang's successive difference substitution.
+"""
+
+from __future__ import annotations
+
+from collections import deque
+from itertools import combinations, product
+from typing import NamedTuple
+
+from flint import fmpq, fmpq_mpoly_ctx
+
+from proofs_check.prover.goal import Goal
+from proofs_check.prover.polynomials import Poly, Ratio, coefficients, generators
+from proofs_check.prover.proof import Budget, Proof
+from proofs_check.prover.signs import NONNEGATIVE, POSITIVE
+
+_MOST_VARIABLES = 7
+_PLAIN_ROUNDS = 2  # these find equality points with small ratios; later rounds shrink every cone evenly
+_MOST_ROUNDS = 12
+
+
+class _Cone(NamedTuple):
+    poly: Poly  # homogeneous, in the weights of the cone's edges
+    unsorted: tuple[int, ...]  # the variables that this round has yet to put in order
+    supports: tuple[frozenset[int], ...]  # the original variables that are positive on each edge
+    rounds: int
+
+
+def by_ordering(goal: Goal) -> Proof | None:
+    if not goal.is_inequality:
+        return None
+    *_, (image, orthant, taken) = goal.frame.chart.images(goal.core.poly)
+    used = generators(image)
+    if not 0 < len(used) <= _MOST_VARIABLES:
+        return None
+    positive = frozenset(place for place, index in enumerate(used) if 0 not in orthant.signs[index])
+    terms = {tuple(int(monomial[index]) for index in used): value for monomial, value in image.terms()}
+    top = max(map(sum, terms))
+    if min(map(sum, terms)) < top:
+        terms = {(*monomial, top - sum(monomial)): value for monomial, value in terms.items()}
+        positive |= {len(used)}
+    ring = fmpq_mpoly_ctx.get(("t", len(next(iter(terms)))), "lex")
+    poly = ring.from_dict(terms)
+    sides = [(1,) if orthant.signs[index] <= NONNEGATIVE else (1, -1) for index in used]
+    mirrored = [
+        poly.compose(*(gen * sign for gen, sign in zip(ring.gens(), (*signs, 1), strict=False)))
+        for signs in product(*sides)
+    ]
+    cases = _count_cases(mirrored, positive if goal.wanted == POSITIVE else None, goal.facts.budget)
+    if cases is None:
+        return None
+    frame, core = goal.frame, goal.core.poly
+    shown = (
+        goal.core_relation,
+        lambda: frame.substitution(core, taken),
+        lambda: frame.renamed(Ratio(image), taken),
+    )
+    text = (
+        "{}: with {}, it has the sign of {}. Put the variables in order and write each as the one below"
+        f" plus a difference, repeatedly; in each of the {cases} cases no coefficient is negative"
+    )
+    return goal.from_core(Proof("difference substitution", text, shown, (), ("FLINT",)))
+
+
+def _count_cases(polys: list[Poly], positive: frozenset[int] | None, budget: Budget) -> int | None:
+    """The number of cones that it takes. If `positive` is given, the sign is strict where those variables are."""
+    count = polys[0].context().nvars()
+    everything = tuple(range(count))
+    pending = deque(_Cone(poly, everything, tuple(frozenset({i}) for i in everything), 0) for poly in polys)
+    seen = set()
+    cases = 0
+    while pending:
+        cone = pending.popleft()
+        budget.spend(0.5 + len(cone.poly) * count / 60)
+        if cone.poly.is_zero() or min(cone.poly.coeffs()) > 0:
+            if positive is not None and _may_vanish(cone, positive):
+                return None
+            cases += 1
+            continue
+        key = (str(cone.poly), cone.unsorted, None if positive is None else cone.supports, cone.rounds)
+        if key in seen:
+            continue
+        seen.add(key)
+        if cone.rounds > _MOST_ROUNDS or _is_negative_on_an_edge(cone.poly):
+            return None
+        pending.extend(_pieces(cone, strict=positive is not None))
+    return cases
+
+
+def _pieces(cone: _Cone, strict: bool) -> list[_Cone]:
+    poly, unsorted, supports, rounds = cone
+    gens = poly.context().gens()
+    if (
+        not strict
+        and (linear := next((i for i in generators(poly) if poly.degrees()[i] == 1), None)) is not None
+    ):
+        return [_Cone(part, tuple(generators(part)), supports, rounds) for part in coefficients(poly, linear)]
+    if len(unsorted) < 2:
+        unsorted, rounds = tuple(range(len(gens)) if strict else generators(poly)), rounds + 1
+    pieces = []
+    for least in unsorted:
+        others = tuple(index for index in unsorted if index != least)
+        share = gens[least] * (fmpq(1, len(unsorted)) if rounds >= _PLAIN_ROUNDS else 1)
+        images = [share if i == least else gen + share if i in others else gen for i, gen in enumerate(gens)]
+        edge = frozenset[int]().union(*(supports[index] for index in unsorted))
+        pieces.append(
+            _Cone(poly.compose(*images), others, (*supports[:least], edge, *supports[least + 1 :]), rounds)
+        )
+    return pieces
+
+
+def _is_negative_on_an_edge(poly: Poly) -> bool:
+    """Whether the polynomial is negative at, or just beside, an edge: then no subdivision can succeed."""
+    count, top = poly.context().nvars(), int(poly.total_degree())
+    return poly.leading_coefficient() < 0 or any(
+        poly[tuple(top * (i == edge) for i in range(count))] < 0 for edge in range(count)
+    )
+
+
+def _may_vanish(cone: _Cone, positive: frozenset[int]) -> bool:
+    """Whether a polynomial with no negative coefficient is zero on a face that reaches into the domain."""
+    edges = range(len(cone.supports))
+    for size in range(len(edges) + 1):
+        for face in combinations(edges, size):
+            if positive <= frozenset[int]().union(*(cone.supports[edge] for edge in face)) and (
+                cone.poly.subs({edge: 0 for edge in edges if edge not in face}).is_zero()
+            ):
+                return True
+    return False

@@ -1,0 +1,93 @@
+"""The search for a proof: the rules in order, with more steps and more rules on each pass."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from proofs_check.prover.facts import Facts
+from proofs_check.prover.goal import Goal
+from proofs_check.prover.proof import Proof
+from proofs_check.prover.rules import algebra, boxes, integers, monotone, orthant, smt, variables
+from proofs_check.prover.signs import NONPOSITIVE, NULL, Signed, flipped
+from proofs_check.statement import Expr, Op
+
+
+class Rule(NamedTuple):
+    apply: Callable[[Goal], Proof | None]
+    effort: int  # the first pass that tries it
+    share: float  # of the steps that are left
+
+
+class Pass(NamedTuple):
+    steps: int
+    depth: int
+
+
+PASSES = {1: Pass(600, 6), 2: Pass(5000, 9), 3: Pass(20_000, 12)}
+
+RULES = (
+    Rule(algebra.by_deeper_facts, 1, 0.5),
+    Rule(variables.by_homogenising, 1, 0.5),
+    Rule(variables.by_elimination, 1, 0.6),
+    Rule(algebra.by_cases, 1, 0.8),
+    Rule(algebra.by_one_side, 1, 0.6),
+    Rule(algebra.by_factors, 1, 0.7),
+    Rule(orthant.by_ordering, 1, 0.4),
+    Rule(boxes.by_subdivision, 2, 0.2),
+    Rule(algebra.by_squaring, 1, 0.5),
+    Rule(algebra.by_discriminant, 1, 0.3),
+    Rule(smt.by_real_algebra, 2, 0.4),
+    Rule(variables.by_fewer_variables, 1, 0.6),
+    Rule(algebra.by_logarithms, 1, 0.5),
+    Rule(monotone.by_derivative, 1, 0.7),
+    Rule(monotone.by_ends, 2, 0.5),
+    Rule(integers.by_induction, 2, 0.6),
+    Rule(integers.by_first_values, 2, 0.6),
+    Rule(algebra.by_boundary, 2, 0.6),
+    Rule(smt.by_lemmas, 2, 0.5),
+    Rule(algebra.by_both_sides, 2, 0.8),
+    Rule(boxes.by_cutting, 3, 0.9),
+)
+
+
+def steps(efforts: tuple[int, ...]) -> int:
+    return sum(PASSES[effort].steps for effort in efforts)
+
+
+def prove(facts: Facts, claim: Signed, efforts: tuple[int, ...] = (1, 2)) -> Proof | None:
+    """A proof of the claim at every point of the facts where its expression is defined."""
+    if proof := facts.glance(claim):
+        return proof
+    for effort in efforts:
+        with facts.budget.at_most(PASSES[effort].steps):
+            if proof := _search(facts, claim, effort, PASSES[effort].depth):
+                return proof
+    return None
+
+
+def _search(facts: Facts, claim: Signed, effort: int, depth: int) -> Proof | None:
+    if proof := facts.glance(claim):
+        return proof
+    if depth < 0 or facts.failures.get(claim, (0, 0)) >= (effort, depth) or facts.samples.contradict(*claim):
+        return None
+    expr, wanted = claim
+    if wanted <= NONPOSITIVE and wanted != NULL:
+        expr, wanted = _negated(expr), flipped(wanted)
+    goal = Goal(facts, expr, wanted, effort, depth, _search)
+    try:
+        _ = goal.form
+    except ZeroDivisionError:
+        return None
+    for rule in RULES:
+        if rule.effort <= effort:
+            with facts.budget.at_most(rule.share * facts.budget.left):
+                if proof := rule.apply(goal):
+                    facts.remember(claim, proof)
+                    return proof
+    facts.failures[claim] = effort, depth
+    return None
+
+
+def _negated(expr: Expr) -> Expr:
+    return expr.args[0] if expr.op is Op.NEG else -expr
