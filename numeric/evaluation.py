@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from fractions import Fraction
 from functools import cache, lru_cache
+from itertools import islice
 from typing import Any
 
 import sympy
@@ -51,19 +53,16 @@ def lambdify(args: Sequence[sympy.Symbol], expr: sympy.Expr, digits: int = 50) -
             raise ValueError(f"expected one value for each of {symbols}, got {len(values)}")
         point = [_exact(value, symbol) for symbol, value in zip(symbols, values, strict=True)]
         if not has_series and all(isinstance(value, Fraction) for value in point):
-            try:
-                with working_precision(next(precisions(digits))):
+            for bits in islice(precisions(digits), 3):
+                with suppress(PrecisionError), working_precision(bits):
                     return to_mpf(_enclosure(symbols, expr, point), digits)
-            except PrecisionError:
-                pass
         # Exact substitution settles the ties and zeros that no precision can.
-        substituted = expr.subs(dict(zip(symbols, point, strict=True)), simultaneous=True)
-        return _constant(_written_out(substituted), digits)
+        return _constant(_substituted(expr, dict(zip(symbols, map(sympy.S, point), strict=True))), digits)
 
     return routine
 
 
-def _expression(expr: object) -> sympy.Expr:
+def _expression(expr: Any) -> sympy.Expr:
     if isinstance(expr, int | Fraction):
         return sympy.Rational(expr)
     if not isinstance(expr, sympy.Expr):
@@ -88,20 +87,34 @@ def _exact(value: Number, symbol: sympy.Symbol) -> Fraction | sympy.Expr:
     return number
 
 
-def _written_out(expr: sympy.Expr) -> sympy.Expr:
-    """`expr` with each finite sum and product written term by term."""
-    if not isinstance(expr, sympy.Sum | sympy.Product):
-        return expr.func(*map(_written_out, expr.args)) if expr.has(sympy.Sum, sympy.Product) else expr
-    *inner, (index, low, high) = expr.limits
-    if not (low.is_Integer and high.is_Integer and -1 <= high - low < MAX_TERMS):
-        raise ValueError(f"cannot bound the error of {expr}: it must have from 0 to {MAX_TERMS} terms")
-    term = expr.func(expr.function, *inner) if inner else expr.function
-    combine = sympy.Add if isinstance(expr, sympy.Sum) else sympy.Mul
-    return combine(*(_written_out(term.subs(index, k)) for k in range(low, high + 1)))
+def _substituted(expr: sympy.Basic, values: Mapping[sympy.Symbol, sympy.Expr]) -> sympy.Basic:
+    """`expr` at exact values, with finite sums written out and long powers left undone."""
+    if isinstance(expr, sympy.Sum | sympy.Product):
+        *inner, (index, low, high) = expr.limits
+        low, high = _substituted(low, values), _substituted(high, values)
+        if not (low.is_Integer and high.is_Integer and -1 <= high - low < MAX_TERMS):
+            raise ValueError(f"cannot bound the error of {expr}: it must have from 0 to {MAX_TERMS} terms")
+        term = expr.func(expr.function, *inner) if inner else expr.function
+        terms = (_substituted(term, {**values, index: sympy.Integer(k)}) for k in range(low, high + 1))
+        return sympy.Add(*terms) if isinstance(expr, sympy.Sum) else sympy.Mul(*terms)
+    if not expr.args or isinstance(expr, sympy.Integral | sympy.Limit | sympy.Derivative):
+        return values.get(expr, expr)
+    *others, last = (_substituted(arg, values) for arg in expr.args)
+    if isinstance(expr, sympy.Pow | sympy.exp) and any(
+        _height(number) > 100 for number in last.atoms(sympy.Rational)
+    ):
+        last = sympy.UnevaluatedExpr(last)
+    return expr.func(*others, last)
+
+
+def _height(number: sympy.Rational) -> int:
+    return int(max(abs(number.p), number.q))
 
 
 def _constant(expr: sympy.Expr, digits: int) -> mpf:
-    if expr.has(sympy.nan, sympy.zoo, sympy.oo, -sympy.oo, sympy.I) and not expr.has(sympy.Integral):
+    if expr.has(sympy.nan, sympy.zoo, sympy.oo, -sympy.oo, sympy.I) and not expr.has(
+        sympy.Integral, sympy.Limit
+    ):
         raise ValueError("the expression is undefined, or not a real number, at these values")
     if sympy.expand(expr, multinomial=False) == 0:
         return mpf(0)
@@ -130,9 +143,7 @@ def _routines(
 ) -> tuple[Callable[..., Any], Callable[..., Any]]:
     on_balls = ball_routine(args, expr)
     # Long integers become arguments, as Python limits the length of decimal literals.
-    long = {
-        number: sympy.Dummy() for number in expr.atoms(sympy.Rational) if max(abs(number.p), number.q) > 2**64
-    }
+    long = {number: sympy.Dummy() for number in expr.atoms(sympy.Rational) if _height(number) > 2**64}
     context = _private_context()
     functions = {name: getattr(context, name) for name in dir(context) if not name.startswith("_")}
     functions |= {

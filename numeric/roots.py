@@ -69,9 +69,10 @@ def _middle(low: arb, high: arb) -> arb:
 
 def _around(f: Callable[[arb], arb], x: arb, radius: arb, rising: int, low: arb, high: arb) -> arb:
     """Widen a ball around `x`, where rounding hides the sign of `f`, until both ends have a certain sign."""
+    growth = 16
     while True:
         left, right = (x - radius).mid(), (x + radius).mid()
         left, right = left if left > low else low, right if right < high else high
         if (left is low or rising * f(left) < 0) and (right is high or rising * f(right) > 0):
             return left.union(right)
-        radius *= 16
+        radius, growth = radius * growth, 4 * growth

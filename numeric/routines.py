@@ -44,6 +44,9 @@ class _BallPrinter(PythonCodePrinter):  # type: ignore[misc]
     def _print_Integer(self, expr: sympy.Integer) -> str:
         return f"{expr.p:#x}"  # Python limits the length of decimal literals
 
+    def _print_UnevaluatedExpr(self, expr: sympy.Expr) -> str:
+        return self._ball(expr.args[0])
+
     def _print_Pi(self, expr: sympy.Expr) -> str:
         return "arb.pi()"
 
@@ -81,6 +84,7 @@ class _BallPrinter(PythonCodePrinter):  # type: ignore[misc]
 
 
 _ARITHMETIC = (
+    sympy.UnevaluatedExpr,
     *(sympy.Symbol, sympy.Rational, sympy.Add, sympy.Mul, sympy.Pow, sympy.Max, sympy.Min, sympy.binomial),
     *(
         sympy.Tuple,

@@ -10,6 +10,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from proofs_check.reports import files
+
 if TYPE_CHECKING:
     from proofs_check.results import Report
 
@@ -66,7 +68,10 @@ def _verify(options: argparse.Namespace) -> Outcome:
     _check_page(options.html, options.claims)
     with terminal.progress_bar("Verifying") as progress:
         report = _verified(options, options.ids, progress)
-    _write_page(options.html, report)
+    if options.html:
+        from proofs_check.reports.html import verification_page
+
+        files.write(options.html, verification_page(report).encode())
     return _json(report) if options.json else terminal.verification(report, options.list), report.exit_status
 
 
@@ -104,7 +109,10 @@ def _audit(options: argparse.Namespace) -> Outcome:
     _check_page(options.html, options.files)
     with terminal.progress_bar("Auditing") as progress:
         report = audit(*options.files, timeout=options.timeout, progress=progress)
-    _write_page(options.html, report)
+    if options.html:
+        from proofs_check.reports.html import audit_page
+
+        files.write(options.html, audit_page(report).encode())
     return _json(report) if options.json else terminal.audit(report), report.exit_status
 
 
@@ -126,7 +134,7 @@ def _solve(options: argparse.Namespace) -> Outcome:
 
 
 def _plot(options: argparse.Namespace) -> Outcome:
-    from proofs_check.reports import figures, files
+    from proofs_check.reports import figures
 
     files.check_writable(options.output)
     at = dict(pair for group in options.at for pair in group)
@@ -142,20 +150,11 @@ def _json(report: Report[Any]) -> str:
 
 def _check_page(page: Path | None, inputs: Sequence[Path]) -> None:
     if page:
-        from proofs_check.reports.files import check_writable
-
         if page.exists() and (
             page.suffix.lower() not in (".html", ".htm") or any(map(page.samefile, inputs))
         ):
             raise ValueError(f"{page} exists and is no earlier report, so it will not be overwritten")
-        check_writable(page)
-
-
-def _write_page(page: Path | None, report: Report[Any]) -> None:
-    if page:
-        from proofs_check.reports import files, html
-
-        files.write(page, html.page(report).encode())
+        files.check_writable(page)
 
 
 def _assignments(text: str) -> list[tuple[str, str]]:
@@ -176,7 +175,7 @@ class _Version(argparse.Action):
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="proofs-check",
-        description="Verify two papers on exponential bandits, solve their models, and check your own algebra.",
+        description="Verify two papers on exponential bandits, solve their models, and check your algebra.",
     )
     parser.add_argument("--version", action=_Version, nargs=0, help="show the version and exit")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")

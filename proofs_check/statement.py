@@ -222,6 +222,7 @@ def links(claim: Expr) -> tuple[Expr, ...]:
 
 
 ZERO, ONE, INFINITY = number(0), number(1), Expr(Op.INFINITY)
+PI = node(Op.INTEGRAL, 4 / (1 + variable("x") ** 2), variable("x"), 0, 1)  # too rare here to earn a node
 
 
 @dataclass(frozen=True, slots=True)

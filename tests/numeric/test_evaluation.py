@@ -46,6 +46,14 @@ def test_an_exact_zero_is_zero():
     assert evaluate(3 * x - y, x="0.1", y="0.3") == 0
 
 
+def test_a_tie_under_long_powers_is_settled_without_carrying_them_out():
+    point = {"x": "0." + "3" * 49 + "7", "y": "1e-6", "z": "0." + "3" * 49 + "7"}
+    tie = sympy.Eq(x, sympy.Symbol("z"))
+    assert evaluate(x**y - sympy.Symbol("z") ** y, **point) == 0
+    value = evaluate(Piecewise((x**y + exp(log(x) / y) + x ** (-1 / y), tie)), **point)
+    assert_digits(value, lambda: mpmath.mpf(point["x"]) ** -(10**6), 50)
+
+
 @pytest.mark.parametrize(
     ("expr", "at"),
     [(log(x), -1), (1 / x, 0), (sqrt(x), -4), (Piecewise((1, x > 0)), -1), (x ** Rational(1, 3), -8)],

@@ -1,0 +1,35 @@
+"""What the panels share. Colours suit colour-blind readers, and each also has a line style of its own."""
+
+from __future__ import annotations
+
+from matplotlib.axes import Axes
+
+from numeric.inputs import Number, exact, shown
+
+BLUE, ORANGE, GREEN, GREY = "#0072B2", "#D55E00", "#009E73", "#666666"
+LINES = ((BLUE, "-"), (ORANGE, "--"), (GREEN, "-."), (GREY, ":"))
+DIGITS = 8
+
+_SYMBOLS = {
+    "delta": r"\delta",
+    "gamma": r"\gamma",
+    "lam": r"\lambda",
+    "lam2": r"\lambda_2",
+    "prior": r"\pi_0",
+    "switch": r"\tilde{p}_1",
+}
+
+
+def panel(ax: Axes | None, x: str, y: str, **parameters: Number) -> Axes:
+    """Labelled axes, with the parameters as their title."""
+    if ax is None:
+        from matplotlib import pyplot
+
+        ax = pyplot.figure(layout="constrained").add_subplot()
+    values = (
+        rf"${_SYMBOLS.get(name, name)}$ = {shown(exact(value, name))}" for name, value in parameters.items()
+    )
+    ax.set_title(",  ".join(values), fontsize="medium")
+    ax.set(xlabel=x, ylabel=y)
+    ax.spines[["top", "right"]].set_visible(False)
+    return ax

@@ -1,0 +1,117 @@
+"""Results as a self-contained page, and as tables in a notebook. Mathematics is MathML, so no script runs."""
+
+from __future__ import annotations
+
+from base64 import b64encode
+from collections import defaultdict
+from functools import cache
+from importlib.metadata import version
+from itertools import groupby
+from typing import TYPE_CHECKING, Any
+from xml.etree.ElementTree import tostring
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from latex2mathml.converter import convert_to_element
+from markupsafe import Markup
+
+from proofs_check.notation import latex
+from proofs_check.reading import read_expression, read_statement
+from proofs_check.reports.evidence import erratum_text, evidence, place, settings_text, tally
+from proofs_check.results import Report, Result, Verdict
+
+if TYPE_CHECKING:
+    from proofs_check.claims.outcomes import Verification
+
+MEANINGS = {
+    Verdict.PROVED: ("✓", "true and defined on the whole stated domain"),
+    Verdict.REFUTED: ("✗", "false or undefined at a point that meets the assumptions, rechecked rigorously"),
+    Verdict.CHECKED: ("≈", "held at every test point: evidence, not proof"),
+    Verdict.UNDECIDED: ("?", "none of these"),
+    Verdict.UNREAD: ("…", "the text could not be read"),
+    Verdict.GIVEN: ("≔", "a definition or premise, taken as stated"),
+}
+
+
+def audit_page(report: Report[Result]) -> str:
+    return _page(
+        report,
+        title="Audit of " + ", ".join(dict.fromkeys(str(result.file) for result in report.results)),
+        command="audit FILE",
+        findings=[(result, None) for result in report.results if result.verdict == Verdict.REFUTED],
+        sections=[(file, list(results)) for file, results in groupby(report.results, lambda one: one.file)],
+        pictures={},
+    )
+
+
+def verification_page(report: Verification) -> str:
+    from proofs_check.reports import figures
+
+    ids = {result.id for result in report.results}
+    pictures = defaultdict(list)
+    for name, figure in figures.FIGURES.items():
+        if figure.claim in ids:
+            pictures[figure.claim].append((figure.caption, b64encode(figures.image(name, "svg")).decode()))
+    return _page(
+        report,
+        title="Verification report",
+        command="verify",
+        findings=[(result, None) for result in report.surprises]
+        + [(result, report.correction(result)) for result in report.findings],
+        sections=[
+            (paper, list(results)) for paper, results in groupby(report.results, lambda one: one.paper)
+        ],
+        pictures=pictures,
+    )
+
+
+def notebook_table(report: Report[Result]) -> str:
+    return _templates().get_template("notebook.html").render(report=report)
+
+
+def _page(report: Report[Result], **content: Any) -> str:
+    anchors = {
+        id(result): f"step-{index}" if result.file else result.id
+        for index, result in enumerate(report.results, 1)
+    }
+    template = _templates().get_template("page.html")
+    return template.render(
+        report=report, anchor=lambda result: anchors[id(result)], version=version("proofs-check"), **content
+    )
+
+
+def _mathematics(source: str) -> Markup:
+    # The converter's own serialiser unescapes all text. This one restores only its character references.
+    markup = tostring(convert_to_element(rf"\displaystyle {source}"), encoding="unicode")
+    return Markup(markup.replace("&amp;#x", "&#x"))
+
+
+def _prose(text: str) -> Markup:
+    """Text with each formula between backticks typeset."""
+    pieces = text.split("`")
+    return Markup().join(_formula(piece) if index % 2 else piece for index, piece in enumerate(pieces))
+
+
+@cache
+def _formula(text: str) -> Markup:
+    try:
+        is_relation = any(sign in text for sign in "<=>")
+        return _mathematics(latex(read_statement(text).claim if is_relation else read_expression(text)))
+    except ValueError:
+        return Markup("<code>{}</code>").format(text)
+
+
+@cache
+def _templates() -> Environment:
+    templates = Environment(
+        loader=PackageLoader(__package__),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    templates.filters |= {
+        f.__name__.lstrip("_"): f
+        for f in (_mathematics, _prose, erratum_text, evidence, place, settings_text, tally)
+    }
+    templates.globals["MEANINGS"] = MEANINGS
+    return templates
