@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from proofs_check import prove
 from proofs_check.prover import decide
 from proofs_check.reading import read_statement
 from tests.prover.generators import DATA, STEPS
@@ -21,8 +22,7 @@ def test_a_step_gets_the_right_verdict_in_both_notations(step):
 @pytest.mark.parametrize("trap", TRAPS, ids=lambda trap: trap["id"])
 def test_a_trap_gets_an_allowed_outcome(trap):
     try:
-        statement = read_statement(trap["claim"], trap["assume"])
+        outcome = prove(trap["claim"], trap["assume"]).verdict
     except ValueError:
-        assert "error" in trap["allowed"]
-    else:
-        assert decide(statement).verdict in trap["allowed"]
+        outcome = "error"
+    assert outcome in trap["allowed"]

@@ -22,7 +22,7 @@ from proofs_check.prover.enclosure.operations import (
     is_nonzero,
     possible_signs,
 )
-from proofs_check.statement import INFINITY, ZERO, Expr, Op, node, number
+from proofs_check.statement import INFINITY, ZERO, Expr, Op, fresh, node, number
 
 __all__ = [
     "INFINITIES",
@@ -34,6 +34,7 @@ __all__ = [
     "enclose",
     "gap",
     "is_known",
+    "possible_signs",
     "truth",
 ]
 
@@ -42,8 +43,12 @@ INFINITIES = {INFINITY: 1, -INFINITY: -1}
 PIECEWISE = frozenset({Op.ABS, Op.MAX, Op.MIN, Op.CASES})
 
 
-class InfiniteLimit(Undefined):
-    """A limit that equals no number, though it may still be compared with one."""
+class Infinite(Undefined):
+    """A limit, series or integral that equals no number, though it may still be compared with one."""
+
+    def __init__(self, expr: Expr, sign: int) -> None:
+        super().__init__("it diverges", expr)
+        self.sign = sign
 
 
 def enclose(expr: Expr, values: Mapping[str, Value]) -> Value:
@@ -93,6 +98,12 @@ class Evaluator:
             self._done[expr] = result
         return result
 
+    def value_or_nan(self, expr: Expr) -> Value:
+        try:
+            return self.value(expr)
+        except Undefined:
+            return NAN
+
     def truth(self, relation: Expr) -> bool | None:
         if relation.op is Op.AND:
             truths = [self.truth(link) for link in relation.args]
@@ -103,19 +114,26 @@ class Evaluator:
         else:
             try:
                 signs = possible_signs(self.value(gap(relation)))
-            except InfiniteLimit:
-                if relation.op is Op.EQ and INFINITY not in relation.walk():
+            except Infinite as error:
+                if self._fails_even_with(error, relation):
                     raise
                 return None
         if not signs:
             return None
         return True if signs <= SIGNS[relation.op] else None if signs & SIGNS[relation.op] else False
 
+    def _fails_even_with(self, infinite: Infinite, relation: Expr) -> bool:
+        """Whether the relation also fails for an author who takes infinity for a value."""
+        left, right = relation.args
+        if not (is_known(self.value_or_nan(left)) or is_known(self.value_or_nan(right))):
+            return False
+        if infinite.expr not in relation.args:
+            return relation.op is Op.EQ
+        return (infinite.sign if infinite.expr == left else -infinite.sign) not in SIGNS[relation.op]
+
     def _signs_against_infinity(self, left: Expr, right: Expr) -> set[int]:
-        try:
-            known = all(side in INFINITIES or is_known(self.value(side)) for side in (left, right))
-        except Undefined:  # a series that diverges may well be said to equal infinity
-            return set()
+        # A series that diverges may well be said to equal infinity, so nothing is called undefined here.
+        known = all(side in INFINITIES or is_known(self.value_or_nan(side)) for side in (left, right))
         return (
             possible_signs(Fraction(INFINITIES.get(left, 0) - INFINITIES.get(right, 0))) if known else set()
         )
@@ -187,7 +205,7 @@ class Evaluator:
         except calculus.NoValue as error:
             raise Undefined(str(error), expr) from None
         if form in INFINITIES:
-            raise InfiniteLimit("it is infinite", expr)
+            raise Infinite(expr, INFINITIES[form])
         result = calculus.enclose(closed) if form is None else self.value(form)
         return NAN if result is None else result
 
@@ -207,10 +225,11 @@ class Evaluator:
         body = here._unrolled(body, bound.free)
         if here._is_smooth(body, bound.free):
             return here._slope(body, bound.name)
-        pieces = [here._beside(body, bound.name, side) for side in (-1, 1)]
-        if pieces[0] is None or pieces[1] is None:
+        left, right = (here._beside(body, bound.name, side) for side in (-1, 1))
+        if left is None or right is None:
+            if here._is_vertical(body, bound):
+                raise Undefined("the slope is infinite", expr)
             return NAN
-        left, right = pieces[0], pieces[1]
         bend = apply(Op.ADD, [here._slope(left, bound.name), -here._slope(right, bound.name)])
         breaks = [
             possible_signs(value) for value in (bend, here.value(left - body), here.value(right - body))
@@ -218,6 +237,18 @@ class Evaluator:
         if any(signs and 0 not in signs for signs in breaks):
             raise Undefined("there is no derivative at a kink or a jump", expr)
         return here._slope(left, bound.name) if all(signs == {0} for signs in breaks) else NAN
+
+    def _is_vertical(self, body: Expr, x: Expr) -> bool:
+        """Whether the difference quotient certainly diverges from above or from below."""
+        step = fresh("h", body.free | x.free)
+        quotient = (body.substitute({x.name: x + step}) - body) / step
+        for side in "+-":
+            try:
+                self.value(Expr(Op.LIMIT, (quotient, step, ZERO), side))
+            except Undefined as error:
+                if isinstance(error, Infinite):
+                    return True
+        return False
 
     def _slope(self, smooth: Expr, name: str) -> Value:
         try:

@@ -7,13 +7,14 @@ import operator
 from collections.abc import Sequence
 from fractions import Fraction
 from functools import reduce
+from typing import TypeAlias
 
 from flint import arb, fmpz
 
 from numeric.balls import NAN, ball, power
 from proofs_check.statement import ZERO, Expr, Op
 
-Value = Fraction | arb
+Value: TypeAlias = Fraction | arb
 
 MAX_EXACT_BITS = 1 << 14  # longer fractions are rounded to balls
 MAX_TERMS = 2000  # longer sums and products need a closed form

@@ -8,10 +8,12 @@ from itertools import combinations
 from proofs_check.prover.definedness import conditions
 from proofs_check.prover.enclosure import gap
 from proofs_check.prover.witness.isolation import factors
+from proofs_check.prover.witness.numerals import midpoint
 from proofs_check.prover.witness.screen import Values, plausible, program
-from proofs_check.statement import RELATIONS, ZERO, Expr, Op, Statement, node, number, variable
+from proofs_check.statement import ONE, ZERO, Expr, Op, node, number, variable
 
 _COMPARISONS = (Op.GE, Op.LE, Op.GT, Op.LT, Op.NE)
+_LEVELS = ((ZERO, 1.0), (ONE, 1.0), (ONE / 2, 0.4), (number(2), 0.4))
 MAX_PAIRED_NAMES = 8
 
 
@@ -27,31 +29,30 @@ def definedness(claim: Expr) -> list[Expr]:
     return list(dict.fromkeys(found))
 
 
-def separating(statement: Statement, good: Sequence[Values], bad: Sequence[Values]) -> list[Expr]:
-    """Plain relations that exclude all the bad points, those that keep the most good ones first."""
+def separating(
+    claim: Expr, integers: frozenset[str], good: Sequence[Values], bad: Sequence[Values]
+) -> list[Expr]:
+    """Plain relations that exclude all the bad points, the natural ones that keep most good points first."""
     scored = []
-    for difference, relations in _candidates(statement, bad):
-        evaluate = program(difference)
+    for weight, relations in _candidates(claim, integers, bad):
+        evaluate = program(gap(relations[0]))
         at_bad = [evaluate(values)[0] for values in bad]
         excluding = [link for link in relations if not any(plausible(link.op, value) for value in at_bad)]
         at_good = [evaluate(values)[0] for values in good] if excluding else []
-        scored += [(sum(plausible(link.op, value) for value in at_good), link) for link in excluding]
-    return [link for kept, link in sorted(scored, key=lambda pair: -pair[0]) if kept]
+        scored += [(weight * sum(plausible(link.op, value) for value in at_good), link) for link in excluding]
+    return [link for score, link in sorted(scored, key=lambda pair: -pair[0]) if score]
 
 
-def _candidates(statement: Statement, bad: Sequence[Values]) -> Iterator[tuple[Expr, list[Expr]]]:
-    """Differences, each with the relations that compare it with 0."""
-    names = sorted(name for name in statement.claim.free if all(name in values for values in bad))
-    pairs = [(variable(name), number(level)) for level in (0, 1) for name in names]
-    pairs += combinations(map(variable, names[:MAX_PAIRED_NAMES]), 2)
+def _candidates(
+    claim: Expr, integers: frozenset[str], bad: Sequence[Values]
+) -> Iterator[tuple[float, list[Expr]]]:
+    """Relations that share their sides, and how natural they are as assumptions."""
+    names = sorted(claim.free)
+    sides = dict.fromkeys(combinations(map(variable, names[:MAX_PAIRED_NAMES]), 2), 0.7)
     for name in names:
-        if name in statement.integers:
-            pairs.append((variable(name), number(max(round(float(values[name])) for values in bad))))
-        else:
-            pairs += [(variable(name), level) for level in (number(1) / 2, number(2))]
-    for left, right in dict.fromkeys(pairs):
-        yield gap(node(Op.EQ, left, right)), [node(op, left, right) for op in _COMPARISONS]
-    for relation in definedness(statement.claim):
-        plain = not any(part.op is Op.CALL for part in relation.walk())
-        if plain and relation.op in RELATIONS and relation.free <= set(names):
-            yield gap(relation), [relation]
+        if name in integers:
+            sides[variable(name), number(max(midpoint(values[name]) or 0 for values in bad))] = 1
+        sides.update({(variable(name), level): weight for level, weight in _LEVELS})
+    for pair, weight in sides.items():
+        yield weight, [node(op, *pair) for op in _COMPARISONS]
+    yield from ((1, [relation]) for relation in definedness(claim) if relation.free <= claim.free)

@@ -7,7 +7,19 @@ from dataclasses import dataclass, replace
 
 from proofs_check.notation import plain, plain_definition
 from proofs_check.prover.derivatives import product, total
-from proofs_check.statement import BINDERS, ONE, RELATIONS, ZERO, Expr, Op, Statement, node, number, variable
+from proofs_check.statement import (
+    BINDERS,
+    INFINITY,
+    ONE,
+    RELATIONS,
+    ZERO,
+    Expr,
+    Op,
+    Statement,
+    node,
+    number,
+    variable,
+)
 
 Path = tuple[int, ...]
 
@@ -73,7 +85,20 @@ def plus(expr: Expr, term: Expr) -> Expr:
 def times(factor: Expr, expr: Expr) -> Expr:
     if expr.op is Op.NEG:
         return -times(factor, expr.args[0])
-    return product((factor, *(expr.args if expr.op is Op.MUL else (expr,))))
+    if expr.op is Op.DIV:
+        return times(factor, expr.args[0]) / expr.args[1]
+    first, *rest = expr.args if expr.op is Op.MUL else (expr,)
+    if first.op is not Op.NUMBER:
+        return product((factor, first, *rest))
+    return product(
+        (number(first.number * factor.number), *rest) if factor.op is Op.NUMBER else (first, factor, *rest)
+    )
+
+
+def over(expr: Expr, divisor: Expr) -> Expr:
+    if expr.op is Op.NEG:
+        return -over(expr.args[0], divisor)
+    return expr.args[0] / times(divisor, expr.args[1]) if expr.op is Op.DIV else expr / divisor
 
 
 def _replaced(expr: Expr, path: Path, new: Expr) -> Expr:
@@ -115,6 +140,8 @@ def _alternatives(
         yield from ((NUMBER, number(value)) for value in values if value >= least and value != expr.number)
     elif is_count or parent is Op.CALL:
         yield from ((NUMBER + 0.5, plus(expr, step)) for step in (ONE, -ONE))
+    if parent in (Op.SUM, Op.INTEGRAL) and index == 3:
+        yield NUMBER, INFINITY
     if expr.op is Op.VARIABLE:
         yield from ((NAME, variable(name)) for name in names if name != expr.name)
         yield INSERTION + 1, 1 - expr
@@ -126,4 +153,4 @@ def _alternatives(
         yield REMOVAL + leaves(expr) / 2, ZERO if parent is Op.ADD else ONE
     if parent not in (Op.MUL, Op.NEG) and expr.op in (Op.MUL, Op.DIV, Op.VARIABLE):
         for factor in (number(2), *map(variable, names)):
-            yield from ((INSERTION + 1, new) for new in (times(factor, expr), expr / factor))
+            yield from ((INSERTION + 1, new) for new in (times(factor, expr), over(expr, factor)))

@@ -22,7 +22,7 @@ from proofs_check.statement import BINDERS, Definition, Expr, Op, Statement, var
 
 EDIT_WORK = 60_000  # operations of the screen that trying the listed edits would take
 MAX_LISTED = 400
-PLAIN_FIT = 4  # a fitted edit that costs more gives way to a cheaper listed one
+PLAIN_FIT = 4.1  # a fitted edit that costs more gives way to a cheaper listed one
 _PRIMES = (5, 7, 11, 13, 17, 19, 23)
 
 
@@ -55,7 +55,7 @@ def probes(problem: Problem) -> list[Probe]:
 
     def unremarkable(span: Span, _: Values) -> arb:
         top, bottom = rng.sample(_PRIMES, 2)
-        return span.at_odds(arb(top) / bottom + (1 + 2 * len(found) if span.integer else 0))
+        return span.at_odds(arb(rng.randint(2, 4) + 3 * len(found)) if span.integer else arb(top) / bottom)
 
     for _ in range(30):
         if len(found) < 2 and (values := problem.domain.sample(unremarkable)) is not None:
@@ -74,6 +74,8 @@ def equation_edits(
     if len(points) < 2:
         return
     link, expanded = part_at(statement.claim, path), part_at(problem.statement.claim, path)
+    if all(point.allows(expanded) for point in points):
+        return
     names = sorted(link.free | expanded.free | {d.name for d in statement.definitions if not d.parameters})
     meanings = {
         name: replace(statement, claim=variable(name), assumptions=()).expanded().claim for name in names
@@ -93,7 +95,7 @@ def equation_edits(
         inside = sorted(definition.body.free | expanded.free)
         listed += [replace(edit, definition=index) for edit in listed_edits(definition.body, (), inside)]
     pending = [edit for edit in fitted if edit.cost > PLAIN_FIT]
-    tried = islice(sorted(listed, key=_cost), min(MAX_LISTED, max(12, EDIT_WORK // problem.cost)))
+    tried = islice(sorted(listed, key=_cost), min(MAX_LISTED, max(8, EDIT_WORK // problem.cost)))
     bare = replace(statement, assumptions=())
     for edit in sorted([*pending, *tried], key=_cost):
         mended = part_at(edit.applied(bare).expanded().claim, path)

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from flint import arb
 
 from numeric.balls import NAN, ball
-from proofs_check.prover.enclosure import Evaluator, Undefined
+from proofs_check.prover.enclosure import Evaluator
 from proofs_check.prover.repairs.edits import (
     INSERTION,
     NAME,
@@ -23,6 +23,7 @@ from proofs_check.prover.repairs.edits import (
     Path,
     leaves,
     negated,
+    over,
     plus,
     times,
 )
@@ -43,10 +44,7 @@ class Sample(NamedTuple):
         return Sample(self.evaluator, self.expr.args[index])
 
     def value(self) -> arb:
-        try:
-            return ball(self.evaluator.value(self.expr))
-        except Undefined:
-            return NAN
+        return ball(self.evaluator.value_or_nan(self.expr))
 
 
 Pair = Sequence[arb]
@@ -103,7 +101,7 @@ def _descend(
         return
     values = [sample.value() for sample in samples]
     for cost, new in _fits(expr, parent, values, needed, stock):
-        yield path, cost, new
+        yield path, cost + leaves(expr) / 1000, new  # of equal edits, the one that names the smallest part
     if not (expr.args and _is_transparent(expr)):
         return
     children = [[sample.child(index) for sample in samples] for index in range(len(expr.args))]
@@ -165,10 +163,14 @@ def _fits(expr: Expr, parent: Op, values: Pair, needed: Pair, stock: _Stock) -> 
             yield REMOVAL + (size - 1) / 2, ONE if constant else ZERO
         elif size == 1 and constant:
             yield NAME + 1, _literal(constant)
+        if not constant:  # any other way to make a part 0 is no small change
+            return
     if (factor := _constant(ratio)) == -1:
         yield SIGN + (parent in (Op.MUL, Op.DIV, Op.NEG)) / 2, negated(expr)
     elif factor and factor != 1 and parent is not Op.MUL:
-        scaled = expr / factor.denominator if factor.numerator == 1 else times(_literal(factor), expr)
+        scaled = (
+            over(expr, number(factor.denominator)) if factor.numerator == 1 else times(_literal(factor), expr)
+        )
         yield INSERTION + (min(abs(factor.numerator), factor.denominator) > 1) + (factor < 0), scaled
     if step := _constant(excess):
         yield INSERTION + (step.denominator > 1) + (parent is not Op.POW) / 2, plus(expr, _literal(step))
@@ -181,7 +183,7 @@ def _fits(expr: Expr, parent: Op, values: Pair, needed: Pair, stock: _Stock) -> 
     if parent is not Op.MUL and (part := stock.find(ratio)):
         yield INSERTION + leaves(part) / 2, times(part, expr)
     if parent is not Op.MUL and (part := stock.find([1 / value for value in ratio])):
-        yield INSERTION + leaves(part) / 2 + 0.1, expr / part
+        yield INSERTION + leaves(part) / 2 + 0.1, over(expr, part)
     if parent is not Op.ADD and (part := stock.find(excess)):
         yield INSERTION + leaves(part) / 2, plus(expr, part)
     if parent is not Op.ADD and (part := stock.find([-value for value in excess])):

@@ -121,8 +121,11 @@ class _Failure:
                     replace(statement, integers=statement.integers.union(names)),
                     lambda: f"assume {declared}",
                 )
-        for relation in separating(expanded, good, bad) if good and bad else ():
-            yield assuming(statement, relation), partial(_assume, relation)
+        functions = self._problem.functions
+        claim = node(Op.AND, *self._problem.links) if functions else expanded.claim
+        for relation in separating(claim, statement.integers, good, bad) if good and bad else ():
+            if written := functions.restored(relation) if functions else relation:
+                yield assuming(statement, written), partial(_assume, written)
 
     def _tightest_edits(self) -> list[Edit]:
         """Changes of a sign or a number that make an inequality hold at the points seen, with least to spare."""

@@ -97,7 +97,8 @@ class Chooser:
         )
 
     def generic(self, span: Span, earlier: Values) -> arb:
-        return span.at(self._rng.gauss(0, 2))
+        """A short fraction, since an integral or a limit is evaluated exactly."""
+        return span.at_odds(arb(self._rng.randint(10, 99)) / 31 * 2.0 ** round(self._rng.gauss(0, 2.5)))
 
     def extreme(self, span: Span, earlier: Values) -> arb:
         """Mostly very near an end of the range, very large, or very near a tie."""

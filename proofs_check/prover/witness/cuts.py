@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import combinations
 
 from proofs_check.prover.derivatives import NotDifferentiable, derivative
 from proofs_check.prover.enclosure import INFINITIES, SIGNS, gap
@@ -12,7 +11,7 @@ from proofs_check.prover.facts import Facts
 from proofs_check.prover.proof import Budget, OutOfSteps
 from proofs_check.prover.witness.functions import flat
 from proofs_check.prover.witness.isolation import factors
-from proofs_check.prover.witness.problem import STRICT, differentiated
+from proofs_check.prover.witness.problem import STRICT, differentiated, kinks
 from proofs_check.statement import NEGATION, ZERO, Expr, Op, Statement, links, node
 
 MAX_CUTS = 40
@@ -79,15 +78,5 @@ def _irregularities(part: Expr) -> Iterator[Expr]:
         case Op.LOG | Op.SQRT | Op.POW:
             yield node(Op.LT, args[0], ZERO)
             yield from _zeros(args[0])
-        case Op.ABS:
-            yield from _sides(args[0])
-        case Op.MAX | Op.MIN:
-            for first, second in combinations(args, 2):
-                yield from _sides(first - second)
-        case Op.CASES:
-            for link in links(node(Op.AND, *args[1::2])):
-                yield from _sides(gap(link))
-
-
-def _sides(expr: Expr) -> Iterator[Expr]:
-    return (node(op, expr, ZERO) for op in (Op.EQ, Op.LT, Op.GT))
+    for kink in kinks(part):
+        yield from (node(op, kink, ZERO) for op in (Op.EQ, Op.LT, Op.GT))

@@ -101,8 +101,10 @@ def _digits_that_differ(finding: Finding) -> int:
     left, difference = finding.sides[0], finding.difference
     if left is None or difference is None:
         return SIDE_DIGITS
-    shared = float((abs(ball(left)) / abs(ball(difference))).log_base(10).min(MAX_SIDE_DIGITS))
-    return int(shared) + 4 if shared > SIDE_DIGITS - 3 and difference != 0 else SIDE_DIGITS
+    shared = float((abs(ball(left)) / abs(ball(difference))).log_base(10))
+    if not shared > SIDE_DIGITS - 3:
+        return SIDE_DIGITS
+    return int(shared) + 4 if shared < MAX_SIDE_DIGITS else SIDE_DIGITS + 1
 
 
 def _number(value: Value | None, digits: int) -> str:

@@ -43,7 +43,7 @@ class Functions:
         self._arities = {call.function.name: len(call.args) for call in whole.walk() if call.op is Op.CALL}
         spread = {
             call.function.name: len(call.args)
-            for binder in flat(whole).walk()
+            for binder in (*flat(whole).walk(), *(part for part in whole.walk() if part.op is not Op.DIFF))
             if binder.op in BINDERS
             for call in binder.walk()
             if call.op is Op.CALL
@@ -69,6 +69,17 @@ class Functions:
             return done[part]
 
         return visit(flat(with_functions(expr, self._generic)))
+
+    @property
+    def names(self) -> list[str]:
+        """The variables that `plain` has made so far, with those that stand only inside other calls."""
+        return [name for call, value in self._values.items() for name in (*call.free, value.name)]
+
+    def restored(self, expr: Expr) -> Expr | None:
+        """The inverse of `plain`, unless `expr` holds a polynomial's coefficient."""
+        for call, value in reversed(self._values.items()):
+            expr = expr.substitute({value.name: call})
+        return expr if expr.free.isdisjoint(self._coefficients) else None
 
     def fitted(self, values: Values, digits: int) -> tuple[list[Definition], dict[str, arb]] | None:
         """Polynomials that take the point's values, rounded to `digits`, and their coefficients' values."""

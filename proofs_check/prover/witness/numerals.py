@@ -7,11 +7,12 @@ from fractions import Fraction
 
 from flint import arb, fmpz, fmpz_mat
 
+from numeric.balls import ball
 from proofs_check.statement import ONE, Expr, Op, node, number
 
-SIMPLE_HEIGHT = 7
+SIMPLE_HEIGHT, LONG_HEIGHT = 7, 100
 MAX_EXPONENT = 4000  # in bits: beyond it a number is too long to write down
-DIGITS = (1, 2, 3, 4, 5, 6, 8, 10, 12, 14, 17, 21, 26, 32, 40, 50, 60, 70)
+DIGITS = (0, 1, 2, 3, 4, 5, 6, 8, 10, 12, 14, 17, 21, 26, 32, 40, 50, 60, 70)
 PLAINEST = tuple(map(Fraction, ("1", "2", "1/2", "3", "-1", "0")))
 POWERS = (1, 2, 3, 4, 6, 9, 12, 16, 20, 30)
 
@@ -26,7 +27,7 @@ def midpoint(value: arb) -> Fraction | None:
 
 
 def simplest(value: arb) -> Fraction | None:
-    """The first convergent of the ball's midpoint that lies in the ball.
+    """The first convergent of the ball's midpoint that lies in the ball, or a shorter decimal.
 
     >>> simplest(arb(0.3333, 0.001))
     Fraction(1, 3)
@@ -41,7 +42,10 @@ def simplest(value: arb) -> Fraction | None:
         top, bottom, last_top, last_bottom = whole * top + last_top, whole * bottom + last_bottom, top, bottom
         if (value * bottom).contains(top):
             break
-    return Fraction(top, bottom)
+    convergent = Fraction(top, bottom)
+    if height(convergent) > LONG_HEIGHT and value.overlaps(ball(decimal := _rounded(centre, 20))):
+        return decimal
+    return convergent
 
 
 def height(value: Fraction) -> int:
@@ -49,18 +53,32 @@ def height(value: Fraction) -> int:
     return (value.numerator * value.denominator).bit_length()
 
 
+def complexity(value: Fraction) -> int:
+    """Like the height, but trailing zeros count for little."""
+    digits = str(abs(value.numerator) * value.denominator)
+    significant = digits.rstrip("0")
+    return int(significant or 0).bit_length() + 3 * (len(digits) - len(significant)).bit_length()
+
+
 def simpler(value: Fraction) -> Iterator[Fraction]:
-    """Numbers to try in place of `value`: the plainest, then less extreme ones, then its roundings."""
+    """Numbers to try in place of `value`, simplest first: plain ones, less extreme ones, and its roundings."""
     yield from PLAINEST
     if height(value) <= SIMPLE_HEIGHT:
         return
-    yield from (value.limit_denominator(largest) for largest in (1, 4, 10))
-    magnitude = len(str(abs(value.numerator))) - len(str(value.denominator))
-    sign, direction = 1 if value > 0 else -1, 1 if magnitude > 0 else -1
-    yield from (sign * Fraction(10) ** (direction * power) for power in POWERS if power <= abs(magnitude))
-    nearest = round(value)
-    yield from (nearest + Fraction(1 if value > nearest else -1, 10**power) for power in POWERS if nearest)
-    yield from (round(value, digits - magnitude) for digits in DIGITS)
+    anchor, sign = value.limit_denominator(4), 1 if value > 0 else -1
+    offsets = [Fraction(1, 10**power) for power in POWERS]
+    candidates = [
+        anchor,
+        value.limit_denominator(10),
+        *(sign / offset for offset in offsets if offset * abs(value) >= 1),
+        *(anchor + (x if value > anchor else -x) for x in offsets if x >= abs(value - anchor)),
+        *(_rounded(value, digits) for digits in DIGITS),
+    ]
+    yield from sorted(dict.fromkeys(candidates), key=complexity)
+
+
+def _rounded(value: Fraction, digits: int) -> Fraction:
+    return round(value, digits - len(str(abs(value.numerator))) + len(str(value.denominator)))
 
 
 def evident_fraction(value: arb) -> Fraction | None:
@@ -68,7 +86,7 @@ def evident_fraction(value: arb) -> Fraction | None:
     fraction = simplest(value)
     if fraction is None or not value.rad() * fraction.denominator**2 < arb(1) / 500:
         return None
-    return fraction if height(fraction) <= 100 else None
+    return fraction if height(fraction) <= LONG_HEIGHT else None
 
 
 # How to make a constant rational, and how to write it in terms of that rational.

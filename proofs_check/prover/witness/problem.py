@@ -7,6 +7,7 @@ from dataclasses import replace
 from enum import Enum, auto
 from fractions import Fraction
 from functools import cached_property
+from itertools import combinations, islice
 
 from flint import arb
 
@@ -16,6 +17,8 @@ from proofs_check.prover.enclosure import Undefined, enclose, gap
 from proofs_check.prover.witness.domain import Domain
 from proofs_check.prover.witness.functions import Functions, flat, with_functions
 from proofs_check.prover.witness.numerals import (
+    LONG_HEIGHT,
+    complexity,
     evident_fraction,
     height,
     midpoint,
@@ -27,7 +30,7 @@ from proofs_check.prover.witness.recheck import Finding, Point, recheck
 from proofs_check.prover.witness.screen import Program, TooCostly, Values, holds, program
 from proofs_check.statement import ONE, Expr, Op, Statement, links, node, number
 
-SHRINKING_COST = 2000  # a costlier point is taken as it comes
+SHRINKING_WORK = 20_000  # for each variable, in operations of the screen
 STRICT = (Op.LT, Op.GT, Op.NE)
 
 
@@ -56,8 +59,11 @@ class Problem:
         assumptions = [plain(link) for link in statement.assumptions]
         self.links = [plain(link) for link in links(statement.claim)]
         # A derivative's formula can be defined where its function is not.
-        self._guards = [plain(body) for body in differentiated(statement.claim)] if Op.DIFF in ops else []
+        bodies = differentiated(statement.claim) if Op.DIFF in ops else []
+        corners = [1 / kink for body in bodies for part in body.walk() for kink in kinks(part)]
+        self._guards = [plain(guard) for guard in (*bodies, *corners) if guard.free <= whole.free]
         names = whole.free.union(*(expr.free for expr in (*assumptions, *self.links, *self._guards)))
+        names = names.union(self.functions.names) if self.functions else names
         self.domain = Domain(assumptions, names, statement.integers, variant)
 
     @cached_property
@@ -91,13 +97,15 @@ class Problem:
 
     def _shrunk(self, values: Values) -> Values:
         outlook = None
-        for slot in self.domain.slots if self.cost < SHRINKING_COST else ():
+        for slot in self.domain.slots:
             current = simplest(values[slot.name])
-            if current is None or height(current) <= 2 or slot.name in self.domain.unknowns:
+            if current is None or complexity(current) <= 2 or slot.name in self.domain.unknowns:
                 continue
             outlook = outlook or self.outlook(values)
-            for candidate in simpler(current):
-                if height(candidate) < height(current) and (candidate.denominator == 1 or not slot.integer):
+            for candidate in islice(simpler(current), SHRINKING_WORK // self.cost):
+                if complexity(candidate) < complexity(current) and (
+                    candidate.denominator == 1 or not slot.integer
+                ):
                     trial = self.domain.complete({**values, slot.name: ball(candidate)})
                     if trial is not None and self.outlook(trial) is outlook:
                         values = trial
@@ -112,7 +120,7 @@ class Problem:
             if (fit := self.functions.fitted(values, digits)) is None:
                 return
             definitions, coefficients = fit
-            known = {name: value for name, value in (values | coefficients).items() if name[0] != "#"}
+            known = {name: value for name, value in {**values, **coefficients}.items() if name[0] != "#"}
             # Rounding may have broken an equation, which the polynomials' own problem then solves again.
             assumptions = tuple(with_functions(link, definitions) for link in self.statement.assumptions)
             concrete = Problem(Statement(node(Op.AND), assumptions, self.statement.integers), self._variant)
@@ -130,7 +138,7 @@ class Problem:
             elif (fraction := simplest(value)) is None:
                 return
             else:
-                exact[name] = (height(fraction) > 100 and recognised(value)) or number(fraction)
+                exact[name] = (height(fraction) > LONG_HEIGHT and recognised(value)) or number(fraction)
         closed = dict(exact)
         for name in sorted(
             settles.keys() - exact.keys(), key=lambda name: (name in self.domain.solutions, name)
@@ -163,6 +171,15 @@ def differentiated(claim: Expr) -> Sequence[Expr]:
     return [body for body in bodies if body.free <= claim.free]
 
 
+def kinks(part: Expr) -> list[Expr]:
+    """Expressions at whose zeros this one operation changes its formula."""
+    if part.op is Op.CASES:
+        return [gap(link) for link in links(node(Op.AND, *part.args[1::2]))]
+    if part.op in (Op.MAX, Op.MIN):
+        return [first - second for first, second in combinations(part.args, 2)]
+    return [part.args[0]] if part.op is Op.ABS else []
+
+
 def folded(expr: Expr) -> Expr:
     """`expr` with its rational parts worked out, and without the zeros and ones that leaves."""
     if expr.op is Op.NUMBER or expr.op is Op.VARIABLE:
@@ -178,6 +195,8 @@ def folded(expr: Expr) -> Expr:
     expr = expr.map(folded)
     if expr.op is Op.NEG and expr.args[0].op is Op.NEG:
         return expr.args[0].args[0]
+    if expr.op is Op.MUL and expr.args[0] == number(-1):
+        return -product(expr.args[1:])
     if expr.op is Op.DIV and expr.args[1] == ONE:
         return expr.args[0]
     return total(expr.args) if expr.op is Op.ADD else product(expr.args) if expr.op is Op.MUL else expr

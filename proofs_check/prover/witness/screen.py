@@ -14,11 +14,11 @@ from flint import arb
 
 from numeric.balls import NAN, ball, integer_power, power
 from proofs_check.prover.enclosure import INFINITIES, MAX_TERMS, Undefined, enclose, gap
-from proofs_check.prover.witness.numerals import simplest
+from proofs_check.prover.witness.numerals import height, simplest
 from proofs_check.statement import BINDERS, Expr, Op, links
 
 SCREEN_BITS = 256
-FEW_TERMS = 200  # the longest sum with a variable bound that is worth adding up
+LOOP_WORK = 5000  # the most operations that a sum with a variable bound may take
 TYPICAL_TERMS = 15
 CALCULUS_COST = 4000  # of an integral, a limit or a series, in operations
 
@@ -156,7 +156,7 @@ class Program:
             low, high = (bound.unique_fmpz() for bound in bounds(values))
             if low is None or high is None or high < low - 1:
                 return NAN
-            if high - low > (MAX_TERMS if fixed else FEW_TERMS):
+            if high - low > (MAX_TERMS if fixed else min(MAX_TERMS, LOOP_WORK // term.cost)):
                 if fixed:
                     return _by_enclosure(expr, values)
                 raise TooCostly
@@ -171,7 +171,9 @@ class Program:
 
 def _by_enclosure(expr: Expr, values: Values) -> arb:
     point = {name: value for name in expr.free if (value := simplest(values[name])) is not None}
-    if len(point) < len(expr.free) or any(abs(value) > 1000 for value in point.values()):
+    if len(point) < len(expr.free) or any(
+        abs(value) > 1000 or height(value) > 60 for value in point.values()
+    ):
         raise TooCostly
     try:
         return ball(enclose(expr, point))

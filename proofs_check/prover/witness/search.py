@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from fractions import Fraction
 from itertools import cycle, islice
 from random import Random
@@ -13,11 +14,12 @@ from flint import arb
 from numeric.balls import ball
 from proofs_check.prover.witness.choices import Choice, Chooser, Span, at
 from proofs_check.prover.witness.descent import Coordinates, project
+from proofs_check.prover.witness.numerals import midpoint
 from proofs_check.prover.witness.problem import Outlook, Problem, assuming
 from proofs_check.prover.witness.recheck import Finding
 from proofs_check.prover.witness.screen import Values
 from proofs_check.prover.witness.valleys import Valley
-from proofs_check.statement import Op, Statement
+from proofs_check.statement import Op, Statement, node, variable
 
 # Budgets, in operations of the screen, of which a few million run in a second.
 QUICK_WORK = 4_000
@@ -30,14 +32,14 @@ Lead = tuple[Problem, Values | None]
 
 def first_example(statement: Statement, deep: bool) -> tuple[Statement, Finding] | None:
     rng = Random(0)
-    problem = Problem(statement)
-    leads = (
-        _deep_examples(problem, rng) if deep else samples(problem, mixture(rng, 3, 1, 1, 0), 20, QUICK_WORK)
-    )
+    if deep:
+        leads = _deep_examples(statement, rng)
+    else:
+        leads = samples(Problem(statement), mixture(rng, 3, 1, 1, 0), 20, QUICK_WORK)
     feasible = ((source, values) for source, values in leads if values is not None)
     for source, values in islice(feasible, 12 if deep else 3):
         for finding in source.findings(values):
-            return statement, finding
+            return source.statement, finding
     return None
 
 
@@ -152,12 +154,23 @@ def _explore(problem: Problem, rng: Random) -> Iterator[Lead]:
         yield problem, problem.domain.sample(at(end))
 
 
-def _deep_examples(first: Problem, rng: Random) -> Iterator[Lead]:
-    for problem in _variants(first, 6):
+def _deep_examples(statement: Statement, rng: Random) -> Iterator[Lead]:
+    yield from _thoroughly(statement, rng)
+    for link in statement.assumptions:  # the domain may have no interior
+        if link.op in (Op.LE, Op.GE):
+            yield from _explore(Problem(assuming(statement, node(Op.EQ, *link.args))), rng)
+    if integers := sorted(statement.integers & node(Op.AND, *statement.assumptions).free):
+        relaxed = _thoroughly(replace(statement, integers=frozenset()), rng)
+        for values in islice((values for _, values in relaxed if values is not None), 40):
+            rounded = (node(Op.EQ, variable(name), round(midpoint(values[name]) or 0)) for name in integers)
+            yield from _explore(Problem(assuming(statement, *rounded)), rng)
+
+
+def _thoroughly(statement: Statement, rng: Random) -> Iterator[Lead]:
+    for problem in _variants(Problem(statement), 6):
         yield from samples(problem, mixture(rng, 1, 1, 2, 1), 150, SAMPLING_WORK)
-        yield from (
-            (problem, problem.domain.sample(at(end))) for end in _projections(problem, rng, 8, SAMPLING_WORK)
-        )
+        for end in _projections(problem, rng, 8, SAMPLING_WORK):
+            yield problem, problem.domain.sample(at(end))
 
 
 def _feasible_coordinates(problem: Problem, rng: Random) -> list[Coordinates]:
