@@ -32,6 +32,8 @@ class Fact:
 class Context:
     def __init__(self) -> None:
         self.labelled: dict[str, list[Fact]] = {}
+        self.seen: set[str] = set()  # the names in earlier displays
+        self.section = 0
         self._equations: list[Fact] = []
         self._solutions: dict[str, Fact] = {}
         self._bounds: defaultdict[str, dict[Expr, Fact]] = defaultdict(dict)
@@ -39,14 +41,16 @@ class Context:
     def forget(self) -> None:
         self._equations, self._solutions = [], {}
         self._bounds.clear()
+        self.seen.clear()
 
-    def add(self, fact: Fact) -> None:
-        if fact.relation.op is Op.EQ:
-            self._equations.append(fact)
-            if name := fact.solved_for:
-                self._solutions[name] = fact
-        elif fact.names:
-            self._bounds[min(fact.names)][fact.relation] = fact
+    def add(self, facts: Iterable[Fact]) -> None:
+        for fact in facts:
+            if fact.relation.op is Op.EQ:
+                self._equations.append(fact)
+                if name := fact.solved_for:
+                    self._solutions[name] = fact
+            elif fact.names:
+                self._bounds[min(fact.names)][fact.relation] = fact
 
     def solutions(self, scope: Scope, names: Iterable[str]) -> list[Fact]:
         """The latest values found for these names, and for the names in those values."""

@@ -35,7 +35,8 @@ def derivation_events(sources: Sources) -> list[Event]:
             events.append(Display(_chains(directive.text, directive.at), plain=True))
         else:
             events.append(directive)
-    if events and not any(isinstance(event, Display) or event.word in ("assume", "let") for event in events):
+    words = {event.word for event in events if isinstance(event, Directive)}
+    if words and words.isdisjoint(("assume", "let", "check", "given")):
         raise ValueError(
             f"{sources.main}: no line starts with `assume`, `let` or `check`; "
             "a LaTeX or Markdown manuscript needs the ending .tex or .md"

@@ -12,26 +12,14 @@ from proofs_check.reading.errors import ReadError
 from proofs_check.reading.formulas import parse_latex
 from proofs_check.reading.tex import Tex, joined, tidied
 
-_CONDITION = re.compile(r"\(?(if|for|when|whenever|provided|given|as long as|as|at|on|in|unless|only)\b")
+_CONDITION = re.compile(r"\(?(if|for|when|whenever|provided|as long as|unless|only|otherwise)\b")
 _JOINING = re.compile(
-    r"(and|so|hence|thus|then|therefore|while|i\.e\.|s\.\s?t\.|subject to|such that)[\s\w,.:]{0,10}"
+    r"(and|so|hence|thus|then|therefore|while|i\.e\.|s\.\s?t\.?"
+    r"|subject to|such that)[\s\w,.:]{0,10}|or|where|with"
 )
 _ARROW_WORDS = {"iff": "<=>", "if and only if": "<=>", "implies": "=>", "which implies": "=>"}
-_NUMBERING = re.compile(r"\(([A-Z]?\.?\d+(\.\d+)*[a-z']?)\)")
+_NUMBERING = re.compile(r"\(([A-Z]?\.?\d+(?:\.\d+)*[a-z']?|[ivx]+|[A-Z]{2,5}|\*+|\\dagger)\)")
 _RANGE = re.compile(r"([\d.]+(<|\\le ?))?\\?[A-Za-z]+(_\w|_\{\w+\})?(<|>|\\le|\\ge|\\ne|\\in)(?![a-z]).*")
-
-
-@dataclass
-class _Run:
-    """The tokens of one chain, gathered from its pieces."""
-
-    chain: Chain
-    tokens: list[Tex] = field(default_factory=list)
-    rows: list[int] = field(default_factory=list)  # of each token
-
-    def take(self, piece: Piece) -> None:
-        self.tokens += piece.tokens
-        self.rows += [piece.row] * len(piece.tokens)
 
 
 def chains(display: list[Tex], *, one_number: bool = True, one_formula: bool = False) -> list[Chain]:
@@ -41,118 +29,145 @@ def chains(display: list[Tex], *, one_number: bool = True, one_formula: bool = F
     except ReadError as error:
         side = Side(joined(display).strip(), [], error)
         return [Chain(side, [Link("=", error.at or display[0].at, Side("", [], error))])]
-    runs = _gather(pieces, labels, one_formula)
+    runs = _Gathering(pieces, labels, one_formula).runs
     shared = [label for row in labels for label in row] if one_number else []
-    return [_chain(run, labels, shared) for run in runs if run.tokens]
+    return [run.finished(labels, shared) for run in runs if run.tokens]
 
 
-def _gather(pieces: list[Piece], labels: list[list[str]], one_formula: bool) -> list[_Run]:
-    runs, trailing, arrow = [_Run(Chain(None, []))], "", ""  # trailing: what the rest of this row is
-    for index, piece in enumerate(pieces):
-        run, words, text = runs[-1], piece.words.strip(" ,:").lower(), joined(piece.tokens)
-        arrow = piece.arrow or _ARROW_WORDS.get(words, arrow)
-        stated = not piece.starts_row and bool(sign_places(run.tokens))
-        if (
-            piece.starts_row
-            or arrow
-            or (piece.tokens and piece.tokens[0].text in SIGNS and not trailing == "condition")
-        ):
-            trailing = ""
-        if run.tokens and not arrow and _CONDITION.match(words):
-            trailing = "condition"
-        elif (
-            stated and words and not (arrow or trailing or _is_joining(words) or _goes_on(run, piece, False))
-        ):
-            trailing = "remark"
+@dataclass
+class _Run:
+    """The tokens of one chain, gathered from its pieces."""
+
+    chain: Chain
+    tokens: list[Tex] = field(default_factory=list)
+    rows: list[int] = field(default_factory=list)  # of each token
+    conditions: list[tuple[int | None, Side]] = field(default_factory=list)  # of one row, or of all
+    hedged: bool = False
+    states: bool = False  # it has a relation
+
+    def take(self, piece: Piece) -> None:
+        self.tokens += piece.tokens
+        self.rows += [piece.row] * len(piece.tokens)
+        self.states |= bool(piece.signs)
+
+    def finished(self, labels: list[list[str]], shared: list[str]) -> Chain:
+        tokens, chain = self.tokens, self.chain
+        places = [*sign_places(tokens), len(tokens)]
+        chain.first = _side(tokens[: places[0]]) if places[0] else None
+        for place, end in pairwise(places):
+            sign, at = tokens[place]
+            if end == place + 1 < len(tokens) and tokens[end].text == sign:
+                continue  # the sign is repeated after a row break
+            first, last = self.rows[place], self.rows[end - 1]
+            # A row without a label of its own takes the next one in its chain.
+            names = shared or next(filter(None, labels[first : self.rows[-1] + 1]), [])
+            conditions = [side for row, side in self.conditions if row is None or first <= row <= last]
+            right = _side(tokens[place + 1 : end])
+            chain.links.append(Link(SIGNS[sign], at, right, tuple(names), conditions, self.hedged))
+        return chain
+
+
+class _Gathering:
+    """Sorts each piece into the chain before it, a new chain, a condition or a remark."""
+
+    def __init__(self, pieces: list[Piece], labels: list[list[str]], one_formula: bool) -> None:
+        self.runs = [_Run(Chain(None, []))]
+        self._labels = labels
+        self._one_formula = one_formula
+        self._all_indented = bool(pieces) and pieces[0].indented
+        self._arrow = ""  # waiting for its relation
+        self._trailing = ""  # what the rest of the row is: a "condition", a "remark", or more formula
+        for piece, following in zip(pieces, [*pieces[1:], None], strict=False):
+            self._sort(piece, following)
+
+    def _sort(self, piece: Piece, following: Piece | None) -> None:
+        run, words = self.runs[-1], piece.words.strip(" ,:").lower()
+        beside = run.states and not piece.starts_row
+        self._arrow = piece.arrow or _ARROW_WORDS.get(words, self._arrow)
+        self._trailing = "" if self._arrow else self._trail(piece, words, beside)
         if not piece.tokens:
-            run.chain.hedged |= trailing == "condition"
-        elif stated and (number := _NUMBERING.fullmatch(text)):
-            labels[piece.row].append(number[1])
-        elif trailing == "condition":
-            run.chain.conditions.append(_side(piece.tokens))
-        elif trailing or (stated and not piece.signs and _is_aside(piece)):
-            run.chain.hedged |= any(token.text in SIGNS for token in piece.tokens)
-        elif not run.tokens or arrow or not _goes_on(run, piece, one_formula, pieces[0].indented):
-            if stated and not arrow and index + 1 < len(pieces) and _lists_values(piece, pieces[index + 1]):
-                trailing, run.chain.hedged = "remark", True
-                continue
-            runs.append(_start(run, piece, arrow, stated and not arrow, words))
-            arrow = ""
+            run.hedged |= bool(_CONDITION.match(words)) and not self._arrow
+        elif self._trailing == "condition":
+            run.conditions.append((None, _side(piece.tokens)))
+        elif beside and not words and (number := _NUMBERING.fullmatch(joined(piece.tokens))):
+            self._labels[piece.row].append(number[1])
+        elif self._trailing or (beside and _is_bracketed_note(piece)):
+            if any(token.text in SIGNS for token in piece.tokens):
+                run.conditions.append((piece.row, _side(_unbracketed(piece.tokens))))
+        elif run.tokens and not self._arrow and self._goes_on(piece):
+            self._extend(piece)
+        elif beside and not self._arrow and following and _lists_values(piece, following):
+            self._trailing = "remark"
+            run.conditions.append((None, _side([*piece.tokens, Tex(r"\dots", piece.tokens[0].at)])))
         else:
-            if piece.comma and not piece.starts_row and piece.tokens[0].text not in SIGNS:
-                run.take(Piece(piece.row, [Tex(",", piece.tokens[0].at)]))
-            run.take(piece)
-    return runs
+            self._start(piece, words, beside and not self._arrow)
+
+    def _trail(self, piece: Piece, words: str, beside: bool) -> str:
+        if self.runs[-1].tokens and _CONDITION.match(words):
+            return "condition"
+        if piece.starts_row or (piece.signs[:1] == [0] and self._trailing == "remark"):
+            return ""
+        is_remark = beside and words and not (_JOINING.fullmatch(words) or self._goes_on(piece))
+        return self._trailing or ("remark" if is_remark else "")
+
+    def _goes_on(self, piece: Piece) -> bool:
+        """Whether the piece continues the chain before it."""
+        run = self.runs[-1]
+        if not piece.tokens:
+            return False
+        first, last = piece.tokens[0].text, run.tokens[-1].text
+        if first in SIGNS or last in SIGNS or last in OPERATORS or (first in OPERATORS and first != "-"):
+            return True
+        if piece.words or (piece.comma and (run.states or piece.starts_row)):
+            return False
+        broken = self._one_formula or (piece.indented and not (self._all_indented and piece.signs))
+        if not piece.starts_row:
+            return not (run.states and piece.signs)
+        if not piece.signs:
+            return broken or first in "-([" or not run.states
+        return broken and (first == "-" or not run.states)
+
+    def _extend(self, piece: Piece) -> None:
+        run, first = self.runs[-1], piece.tokens[0]
+        joins = {first.text, run.tokens[-1].text} & {*SIGNS, *OPERATORS}
+        doubled = first.text == run.tokens[-1].text == "-"
+        if doubled or not (joins or piece.starts_row):
+            run.take(Piece(piece.row, [Tex("," if piece.comma else r"\gap", first.at)]))
+        run.take(piece)
+
+    def _start(self, piece: Piece, words: str, beside: bool) -> None:
+        before = self.runs[-1]
+        is_range = not words and bool(_RANGE.fullmatch(joined(piece.tokens)))
+        aside = beside and bool(piece.signs) and (words in ("where", "with") or is_range)
+        if aside:
+            before.conditions.append((None, _side(piece.tokens)))
+        before.hedged |= words == "or" or (beside and piece.comma and not piece.signs)
+        self.runs.append(_Run(Chain(None, [], self._arrow, beside, aside), hedged=words == "or"))
+        self.runs[-1].take(piece)
+        self._arrow = ""
 
 
-def _is_joining(words: str) -> bool:
-    return bool(_JOINING.fullmatch(words)) or words in ("or", "where", "with")
+def _is_bracketed_note(piece: Piece) -> bool:
+    """Whether the piece is a note such as `(x > 0)`, and no factor."""
+    marks = (*SIGNS, r"\text", r"\ref", r"\eqref")
+    opens = piece.tokens[0].text in ("(", "[", r"\eqref")
+    return opens and not piece.signs and any(token.text in marks for token in piece.tokens)
 
 
-def _is_aside(piece: Piece) -> bool:
-    """Whether a piece with no relation of its own is a note in brackets, such as `(x > 0)`."""
-    return piece.tokens[0].text == "(" and any(
-        token.text in (*SIGNS, r"\text", r"\ref") for token in piece.tokens
+def _unbracketed(tokens: list[Tex]) -> list[Tex]:
+    inside = (
+        tokens[1:-1]
+        if (tokens[0].text, tokens[-1].text) == ("(", ")") and not sign_places(tokens)
+        else tokens
     )
+    return [] if inside[0].text in SIGNS else inside
 
 
 def _lists_values(piece: Piece, following: Piece) -> bool:
     """Whether this is the start of `t = 0, 1, 2`."""
-    return (
-        bool(piece.signs)
-        and following.comma
-        and not following.starts_row
-        and bool(following.tokens)
-        and not following.signs
-        and not following.words
-    )
-
-
-def _goes_on(run: _Run, piece: Piece, one_formula: bool, all_indented: bool = False) -> bool:
-    """Whether the piece continues the chain before it."""
-    if not piece.tokens:
-        return False
-    first, last = piece.tokens[0].text, run.tokens[-1].text
-    if first in SIGNS or last in SIGNS or last in OPERATORS or (first in OPERATORS and first != "-"):
-        return True
-    if piece.words:
-        return False
-    if not piece.signs:
-        return True
-    if not sign_places(run.tokens):
-        return not piece.starts_row or one_formula or (first == "-" and piece.indented)
-    return first == "-" and piece.starts_row and (one_formula or (piece.indented and not all_indented))
-
-
-def _start(before: _Run, piece: Piece, arrow: str, beside: bool, words: str) -> _Run:
-    aside = beside and (
-        words in ("where", "with") or (not words and bool(_RANGE.fullmatch(joined(piece.tokens))))
-    )
-    run = _Run(Chain(None, [], arrow, beside, aside, hedged=words == "or"))
-    before.chain.hedged |= words == "or"
-    if aside:
-        before.chain.conditions.append(_side(piece.tokens))
-    run.take(piece)
-    return run
+    listed = following.comma and not (following.starts_row or following.words or following.signs)
+    return bool(piece.signs) and listed and bool(following.tokens)
 
 
 def _side(tokens: list[Tex]) -> Side:
     return Side.parsed(joined(tokens).strip(), lambda: parse_latex(tidied(tokens)))
-
-
-def _chain(run: _Run, labels: list[list[str]], shared: list[str]) -> Chain:
-    tokens, chain = run.tokens, run.chain
-    places = [*sign_places(tokens), len(tokens)]
-    chain.first = _side(tokens[: places[0]]) if places[0] else None
-    for place, end in pairwise(places):
-        # A row without a label of its own takes the next one in its chain.
-        rows = (labels[row] for row in range(run.rows[place], run.rows[-1] + 1))
-        names = shared or next(filter(None, rows), [])
-        repeated = end == place + 1 < len(tokens) and tokens[end].text == tokens[place].text
-        if not repeated:
-            chain.links.append(
-                Link(
-                    SIGNS[tokens[place].text], tokens[place].at, _side(tokens[place + 1 : end]), tuple(names)
-                )
-            )
-    return chain

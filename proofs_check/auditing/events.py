@@ -34,6 +34,12 @@ class Link:
     at: int
     right: Side
     labels: tuple[str, ...] = ()
+    conditions: list[Side] = field(default_factory=list)  # "if x > 0", "since x > 0", "x > 0"
+    hedged: bool = False  # it stands with an "or", or with a condition in words
+
+    @property
+    def typed(self) -> str:
+        return f"\\{self.sign}" if self.sign.isalpha() else self.sign
 
 
 @dataclass
@@ -43,8 +49,6 @@ class Chain:
     arrow: str = ""  # "=>", "<=" or "<=>", from the relation before
     beside: bool = False  # on the row of the chain before, after a comma or an "and"
     aside: bool = False  # a range or a "where", which is also a condition of the chain before
-    conditions: list[Side] = field(default_factory=list)
-    hedged: bool = False  # it stands with an "or", or with a remark that may be a condition
 
     @property
     def sides(self) -> list[Side]:
@@ -75,7 +79,9 @@ class Directive:
     def parse(cls, line: str, at: int, expand: Callable[[list[Tex]], list[Tex]] = list) -> Directive:
         word = re.match(r"\s*([A-Za-z]*):?\s*", line)
         assert word
-        return cls(word[1].lower(), line[word.end() :].rstrip(), at + word.end(), expand)
+        return cls(
+            word[1].lower(), re.split(r"(?<!\\)%", line[word.end() :])[0].rstrip(), at + word.end(), expand
+        )
 
 
 class Block(Enum):
@@ -97,4 +103,11 @@ class Unreadable:
     error: ReadError
 
 
-Event = Display | Inline | Directive | Boundary | Unreadable
+@dataclass
+class Missing:
+    """A file that the preamble loads from elsewhere, as it may from TeX's own folders."""
+
+    name: str
+
+
+Event = Display | Inline | Directive | Boundary | Unreadable | Missing

@@ -27,9 +27,9 @@ class Step:
     converse: Statement | None = None  # for an equivalence
     doubt: str = ""  # why a counterexample might not be a slip
     sources: str = ""  # of the hypotheses that the statement holds already
+    grounds: tuple[Ground, ...] = ()  # other hypotheses to try
     # The rest is for a step whose author's conditions are unknown.
     derived: bool = False
-    grounds: tuple[Ground, ...] = ()
     bounded: Ground | None = None  # under the inequalities that the manuscript states
     solved: Statement | None = None  # with the values found earlier in its section put in
     specialises: bool = False  # the words before it announce a special case
@@ -41,13 +41,29 @@ class Step:
 
 
 def judge(step: Step) -> Result:
-    result = decide(step.statement) if step.strict else _judge_bare(step)
+    result = _judge_strictly(step) if step.strict else _judge_bare(step)
     if step.converse and (result.verdict == Verdict.PROVED or result.needs):
         result = _with_converse(step, step.converse, result)
     if result.verdict == Verdict.PROVED and step.sources and not result.method.startswith("follows"):
         result = replace(result, method=f"follows from {step.sources}: {result.method}")
     if result.verdict == Verdict.REFUTED and step.doubt:
         return replace(step.unsettled(f"false as it was read, but {step.doubt}"), hint=result.hint)
+    return result
+
+
+def _judge_strictly(step: Step) -> Result:
+    result = decide(step.statement)
+    if result.vacuous and step.grounds:
+        # A slip further up contradicts the other hypotheses, and the arrow is from the last relation alone.
+        return judge(
+            replace(
+                step,
+                statement=step.grounds[0].statement,
+                sources=step.grounds[0].sources,
+                grounds=(),
+                converse=None,
+            )
+        )
     return result
 
 

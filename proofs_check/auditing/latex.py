@@ -9,7 +9,16 @@ from pathlib import Path
 from pylatexenc.latexwalker import LatexWalker, LatexWalkerEndOfStream
 
 from proofs_check.auditing.displays import chains
-from proofs_check.auditing.events import Block, Boundary, Directive, Display, Event, Inline, Unreadable
+from proofs_check.auditing.events import (
+    Block,
+    Boundary,
+    Directive,
+    Display,
+    Event,
+    Inline,
+    Missing,
+    Unreadable,
+)
 from proofs_check.auditing.macros import Macros
 from proofs_check.auditing.sources import Sources
 from proofs_check.reading.errors import ReadError
@@ -86,7 +95,7 @@ class Scanner:
         return self.events
 
     def _tokens(self) -> Iterator[Tex]:
-        """Expanded tokens, in which `\\begin{name}` is one, with the manuscript's own environments replaced."""
+        """Expanded tokens, with the manuscript's own environments replaced and `begin{name}` as one."""
         for token in self.macros.expand(self.stream):
             if token.text.startswith(DIRECTIVE):
                 line = token.text.removeprefix(DIRECTIVE)
@@ -170,8 +179,9 @@ class Scanner:
             while stream.rest and re.fullmatch(r"[\w./-]", stream.rest[0].text):
                 name += stream.take().text
         if not (path := self._find(name, ".tex")):
-            cause = "this file is missing, or lies outside the manuscript's folder, and was not read"
-            self.events.append(Unreadable(f"{token.text}{{{name}}}", ReadError(cause, token.at)))
+            error = ReadError("this file is missing, or lies outside the manuscript's folder", token.at)
+            installed = not self.environments and re.fullmatch(r"[\w-]+(\.\w+)?", name)
+            self.events.append(Missing(name) if installed else Unreadable(f"{token.text}{{{name}}}", error))
             return
         if path.resolve() in self.reading or len(self.reading) > MAX_INPUT_DEPTH:
             cause = f"{name} includes itself, or files nest deeper than the limit of {MAX_INPUT_DEPTH}"

@@ -123,8 +123,8 @@ class Macros:
             if word != "providecommand" or name not in self.table:
                 self._define(name, macro)
         elif word in ("def", "gdef", "edef", "xdef"):
-            name, macro = _name(stream), _tex_macro(stream)
-            self._define(name, macro if word in ("def", "gdef") else None)
+            name, pattern = _name(stream), _tex_macro(stream)
+            self._define(name, pattern if word in ("def", "gdef") else None)
         elif re.fullmatch("(New|Renew|Provide|Declare)(Expandable)?DocumentCommand", word):
             name, parameters, body = _name(stream), _xparse_parameters(stream.argument()), stream.argument()
             self._define(name, None if parameters is None else Macro(parameters, body))

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from proofs_check.reading.tex import Stream, Tex, braced, commands, joined, outermost, split, tidied
 
@@ -50,7 +51,7 @@ class Piece:
     arrow: str = ""
     words: str = ""
 
-    @property
+    @cached_property
     def signs(self) -> list[int]:
         return sign_places(self.tokens)
 
@@ -86,7 +87,8 @@ def cut(display: list[Tex]) -> tuple[list[Piece], list[list[str]]]:
             labels.append([])
             columns = 0
             if index in outer:
-                pieces.append(Piece(len(labels) - 1, starts_row=True))
+                comma = pieces[-1].comma and not pieces[-1].tokens
+                pieces.append(Piece(len(labels) - 1, starts_row=True, comma=comma))
         elif text in ("&", *_GAPS) and index in unbraced:
             columns += text == "&"
             pieces[-1].indented |= not pieces[-1].tokens
@@ -161,7 +163,14 @@ def _unwrapped(tokens: list[Tex]) -> list[Tex]:
         if one_brace := bool(flat) and flat[-1].text == r"\{" and stream.peek() != r"\}":
             flat.pop()
         before = next((each.text for each in reversed(flat) if each.text not in ("&", *_GAPS)), r"\\")
-        if before == r"\\" or before in _ARROWS or not (one_brace or layout.endswith(("cases", "array"))):
+        rows = [row for row in split(list(body.rest), r"\\", brackets=False) if row]
+        if (one_brace or layout.endswith("cases")) and rows and all(row[0].text in SIGNS for row in rows):
+            # The brace of `x {= 0 if ..., < 0 if ...}` stands for one relation to each row.
+            side = split(flat, r"\\", *SIGNS)[-1]
+            stream.push(
+                [*rows[0], *(each for row in rows[1:] for each in (Tex(r"\\", token.at), *side, *row))]
+            )
+        elif before == r"\\" or before in _ARROWS or not (one_brace or layout.endswith(("cases", "array"))):
             stream.push(list(body))
         else:
             cases = [Tex(letter, token.at) for letter in "cases"]

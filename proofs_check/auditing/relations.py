@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-import textwrap
 from collections.abc import Iterable
+from dataclasses import replace
 
 from proofs_check.auditing.events import Link, Side
 from proofs_check.reading.errors import ReadError
@@ -12,18 +12,32 @@ from proofs_check.reading.meaning import conjunction, expression, membership
 from proofs_check.reading.operators import is_condition
 from proofs_check.reading.premises import Let, head
 from proofs_check.reading.scope import Scope
-from proofs_check.results import Result, Verdict
 from proofs_check.spelling import MARKED, plain_name
-from proofs_check.statement import RELATIONS, Expr, Op, links, node
+from proofs_check.statement import RELATIONS, Expr, Op, links, node, variable
 
-_EQUALS = ("=", ":=", "=:", "equiv")
-_APPROXIMATE = (r"\approx", r"\simeq", r"\cong")
+APPROXIMATE = (r"\approx", r"\simeq", r"\cong")
+_EQUALS = ("=", ":=", "=:", "equiv", *APPROXIMATE)
 
 
 def read_link(scope: Scope, left: Side, link: Link, *, strict: bool) -> Expr:
-    """The relation, or the relations, that the link states."""
-    if link.sign in _APPROXIMATE:
-        raise ReadError("an approximation is neither true nor false", link.at)
+    """The relation, or the relations, that the link states; for an approximation, the equation."""
+    try:
+        return _read_link(scope, left, link, strict)
+    except ReadError as error:
+        stem = (error.declaration or "").removesuffix(" sequence")
+        if strict or stem not in scope.shifted - scope.sequences or stem in scope.definitions:
+            raise
+    # The manuscript writes both c_t and c_{t+1}, so under a sum c is a sequence.
+    definitions = {
+        name: definition
+        for name, definition in scope.definitions.items()
+        if not any(each.startswith(f"{stem}_") for each in scope.reached(variable(name)))
+    }
+    trial = replace(scope, sequences=scope.sequences | {stem}, definitions=definitions)
+    return read_link(trial, left, link, strict=strict)
+
+
+def _read_link(scope: Scope, left: Side, link: Link, strict: bool) -> Expr:
     if link.sign not in (*_EQUALS, "in", *RELATIONS):
         raise ReadError(f"the relation `{link.sign}` is not supported", link.at)
     if error := left.error or link.right.error:
@@ -55,6 +69,8 @@ def _value(scope: Scope, part: Part, strict: bool) -> Expr:
                 place(part),
                 declaration,
             )
+        if each.op is Op.MUL and sum(any("bold" in name for name in arg.free) for arg in each.args) > 1:
+            raise ReadError("a product of vectors or matrices is not supported", place(part))
         if each.op is Op.DIFF and not strict and each.args[1].name not in scope.reached(each.args[0]):
             cause = (
                 f"nothing here is known to depend on `{plain_name(each.args[1].name)}`: define it with `let`"
@@ -122,17 +138,3 @@ def defined_by(scope: Scope, left: Side, link: Link, seen: set[str], *, may_defi
             at_a_point = any((marked := MARKED.match(name)) and marked[2] for name in forward.parameters)
             return None if at_a_point else forward
     return None
-
-
-def unread(source: str, error: ReadError, line: int | None, *, strict: bool) -> Result:
-    """`line` is that of the cause, if it is not the line of the relation."""
-    hint = None
-    if error.declaration:
-        hint = f"%@ assume {error.declaration}"
-        hint += "" if strict else " (or `declare` for `assume`, to go on leaving premises unjudged)"
-    return Result(
-        verdict=Verdict.UNREAD,
-        statement=textwrap.shorten(source, 200, placeholder=" ...") if len(source) < 10_000 else source[:200],
-        method=error.cause + (f" (line {line})" if line else ""),
-        hint=hint or "%@ skip, if this is not meant to be checked",
-    )

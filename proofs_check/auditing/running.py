@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
@@ -17,12 +16,12 @@ from proofs_check.auditing.macros import RunawayError
 from proofs_check.auditing.markdown import markdown_events
 from proofs_check.auditing.notes import notes
 from proofs_check.auditing.sources import Sources
-from proofs_check.auditing.steps import Walk
+from proofs_check.auditing.walk import Walk
 from proofs_check.results import Report, Result, Verdict
 
 _FORMATS = {
-    **dict.fromkeys((".tex", ".ltx", ".latex"), latex_events),
-    **dict.fromkeys((".md", ".markdown", ".qmd", ".rmd"), markdown_events),
+    **dict.fromkeys((".tex", ".ltx", ".latex"), (latex_events, "%@ {}")),
+    **dict.fromkeys((".md", ".markdown", ".qmd", ".rmd"), (markdown_events, "<!--@ {} -->")),
 }
 
 
@@ -44,14 +43,14 @@ def audit(
         for step, value in zip(steps, values, strict=True)
     }
     results = [result for walk in walks for result in _results(walk, judged)]
-    unchecked = sum((walk.unchecked for walk in walks), Counter[str]())
-    return Report(results, tuple(notes(results, unchecked)), {"timeout": timeout})
+    return Report(results, tuple(notes(results, walks)), {"timeout": timeout})
 
 
 def read(path: Path) -> Walk:
     sources = Sources(path)
+    events, comment = _FORMATS.get(path.suffix.lower(), (derivation_events, "{}"))
     try:
-        return Walk(sources, _FORMATS.get(path.suffix.lower(), derivation_events)(sources))
+        return Walk(sources, events(sources), comment)
     except RunawayError as error:
         raise ValueError(f"{sources.where(error.at)}: {error}") from None
 

@@ -21,7 +21,7 @@ class _Frame:
 
     scope: Scope
     strict: bool = False  # an `assume` is in scope
-    broken: int | None = None  # the place of a directive in scope that could not be read
+    broken: bool = False  # a directive in scope could not be read
     directives: list[Directive] = field(default_factory=list)
     displayed: list[Definition] = field(default_factory=list)  # these outlast the frame
     opened_by: Boundary | None = None
@@ -46,7 +46,7 @@ class Standing:
         return self._frames[-1].strict
 
     @property
-    def broken(self) -> int | None:
+    def broken(self) -> bool:
         return self._frames[-1].broken
 
     def obey(self, directive: Directive) -> None:
@@ -55,15 +55,16 @@ class Standing:
         try:
             self._obey(directive)
         except ReadError:
-            frame.broken = directive.at
+            frame.broken = True
             raise
 
     def _obey(self, directive: Directive) -> None:
         frame, scope = self._frames[-1], self.scope
-        notation = Notation(directive.expand, self._letters, self._usage.variables | self._usage.called)
+        notation = Notation(directive.expand, self._letters, self._usage.variables | self._usage.calls.keys())
         if directive.word == "reset":
             self._frames[-1] = _Frame(self._usage.copy(), opened_by=frame.opened_by)
             self.uncertain.clear()
+            self.lets.clear()
         elif directive.word in ("assume", "declare"):
             frame.strict |= directive.word == "assume"
             premises = Premises.parse(notation, directive.text, directive.at)
@@ -107,6 +108,14 @@ class Standing:
                 if not self.strict:
                     self.uncertain.add(user.name)
 
+    def loosen(self, name: str) -> None:
+        """The name is used otherwise than a display defined it, so it may have a second meaning."""
+        if not (self.strict or name in self.lets):
+            self.undefine(name)
+            self.scope.functions.pop(name, None)
+            self.scope.calls.setdefault(name, set())
+            self.uncertain.add(name)
+
     def cross(self, boundary: Boundary) -> None:
         frame = self._frames[-1]
         if boundary.block is Block.SECTION:
@@ -125,7 +134,7 @@ class Standing:
                 self._theorems |= dict.fromkeys(frame.opened_by.labels, frame)
 
     def _resume(self, proof: Boundary) -> None:
-        """A proof stands under the directives of the theorem that its title cites, or else of the last one."""
+        """A proof has the directives of the theorem that its title cites, or else of the last one."""
         theorem = next(
             (self._theorems[label] for label in proof.labels if label in self._theorems), self._unproved
         )

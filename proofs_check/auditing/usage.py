@@ -6,8 +6,10 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
-from proofs_check.auditing.events import Chain, Display, Event, Inline, Side
-from proofs_check.reading.grammar import Part, Use, factors, lone, uses
+from lark import Token
+
+from proofs_check.auditing.events import Chain, Display, Event, Inline
+from proofs_check.reading.grammar import Part, Use, differentiated, factors, lone, name_of, uses
 from proofs_check.reading.names import Name
 from proofs_check.reading.premises import head
 from proofs_check.reading.scope import Scope
@@ -23,49 +25,67 @@ def scope_from(events: list[Event]) -> Scope:
     chains = [chain for formula in formulas for chain in formula.chains]
     scope = Scope()
     # Prose calls a function by its bare name too, so a name that is a whole formula shows nothing.
-    telling = [side for chain in chains for side in chain.sides if chain.links or not _is_lone(side)]
-    scope.notice(part for side in telling for part in side.parts)
+    scope.notice(part for chain in chains for part in _parts([chain]) if chain.links or lone(part) is None)
     if any(isinstance(formula, Display) and formula.plain for formula in formulas):
         return scope
-    every_use = [use for chain in chains for side in chain.sides for part in side.parts for use in uses(part)]
+    every_use = [use for part in _parts(chains) for use in uses(part)]
     scope.labels |= set(_labels(chains, every_use))
-    scope.called |= set(_functions(chains, every_use, scope))
+    scope.calls = {name: set() for name in _functions(chains, every_use, scope)}
+    for use in every_use:
+        if use.arguments and (function := _named(use, scope).function) in scope.calls:
+            scope.calls[function].add(tuple(str(lone(argument) or "") for argument in use.arguments))
+    scope.shifted = {use.name.stem for use in every_use if re.search(r"[a-z][+-]\w", use.name.subscript)}
     scope.e_is_effort = any(map(_shows_effort, every_use)) or any(
         chain.first and chain.links and chain.first.source == "e" for chain in chains
     )
     return scope
 
 
-def _is_lone(side: Side) -> bool:
-    return len(side.parts) == 1 and lone(side.parts[0]) is not None
+def note_roles(scope: Scope, chains: list[Chain]) -> set[str]:
+    """Note which names a formula calls and which it multiplies. Give those used against their definition."""
+    parts = _parts(chains)
+    here = [use for part in parts for use in uses(part)]
+    numerators = {id(differentiated(factor)) for part in parts for factor in _subtrees(part)}
+    passed = {id(lone(part)) for part in (*parts, *(each for use in here for each in use.arguments or ()))}
+    bare = [use for use in here if use.arguments is None and id(use.name) not in numerators]
+    called = {_named(use, scope).function: len(use.arguments or ()) for use in here if use.like_a_call}
+    multiplied = {_named(use, scope).variable for use in bare if id(use.factor) not in passed}
+    for name in filter(scope.calls.__contains__, {*called, *multiplied}):
+        scope.last_called[name] = None if name in called and name in multiplied else name in called
+    arities = [*called.items(), *((_named(use, scope).variable, 0) for use in bare)]
+    known = scope.definitions
+    return {name for name, count in arities if name in known and count != len(known[name].parameters)}
+
+
+def _parts(chains: Iterable[Chain]) -> list[Part]:
+    return [part for chain in chains for side in chain.sides for part in side.parts]
+
+
+def _subtrees(part: Part) -> Iterable[Part]:
+    return () if isinstance(part, Token) else part.iter_subtrees()
 
 
 def _named(use: Use, scope: Scope) -> Name:
     return use.name.labelled if use.name.labelled.function in scope.labels else use.name
 
 
-def _functions(chains: Iterable[Chain], every_use: Iterable[Use], scope: Scope) -> Iterator[str]:
+def _functions(chains: list[Chain], every_use: Iterable[Use], scope: Scope) -> Iterator[str]:
     for use in every_use:
-        name = _named(use, scope)
-        if use.like_a_call and (
-            len(use.arguments or ()) > 1 or name.primes or name.dots or name.variable in scope.variables
-        ):
+        name, stands_alone = _named(use, scope), use.name.variable in scope.variables
+        derivative = bool(use.arguments) and bool(name.primes or name.dots) and not stands_alone
+        if derivative or (use.like_a_call and (len(use.arguments or ()) > 1 or stands_alone)):
             yield name.function
     for side in (side for chain in chains for side in chain.sides):
         if signature := _SIGNATURE.match(side.source):
             yield signature[1]
-        for part in side.parts:
-            if len(factors(part)) == 2 and (use := _first_use(part)) and use.like_a_call:
-                yield _named(use, scope).function
-
-
-def _first_use(part: Part) -> Use | None:
-    """The use of the name that the term starts with."""
-    return next((use for use in uses(part) if use.factor is factors(part)[0]), None)
+    for part in _parts(chains):
+        match factors(part):
+            case [first, bracket] if (callee := name_of(first)) and Use(callee, first, bracket).like_a_call:
+                yield _named(Use(callee, first, bracket), scope).function
 
 
 def _labels(chains: Iterable[Chain], every_use: list[Use]) -> Iterator[str]:
-    """A superscript is a label if its letters are never quantities, or if it is defined, or numbered from 1."""
+    """A superscript is a label if it is never a quantity, or is defined, or is numbered from 0 or 1."""
     raised = [use.name for use in every_use if use.name.power and use.name.function != "e"]
     lettered = {name for name in raised if name.power.isalpha() and not _GREEK.search(name.power)}
     standing = Counter(use.name.variable for use in every_use if use.arguments is None)
@@ -78,9 +98,15 @@ def _labels(chains: Iterable[Chain], every_use: list[Use]) -> Iterator[str]:
             yield name.labelled.function
     for chain in chains:
         if chain.first and chain.first.parts and chain.links and chain.links[0].sign in (":=", "equiv"):
-            name = (head(chain.first.parts[0]) or (None,))[0]
-            if name and name.power.isalpha() and name.function != "e":
-                yield name.labelled.function
+            defined = head(chain.first.parts[0])
+            if defined and defined[0].power.isalpha() and defined[0].function != "e":
+                yield defined[0].labelled.function
+    # No one raises a function to the power r between its name and its argument.
+    yield from (
+        use.name.labelled.function
+        for use in every_use
+        if use.name in lettered and use.like_a_call and use.name.power not in "nk"
+    )
 
 
 def _shows_effort(use: Use) -> bool:

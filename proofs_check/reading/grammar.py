@@ -143,17 +143,28 @@ class Use(NamedTuple):
     @property
     def like_a_call(self) -> bool:
         """Whether the bracket after it is one that no product would need, as in F(x) or F(x, y)."""
-        match self.arguments:
-            case None | []:
-                return False
-            case [only]:
-                assert self.following is not None
-                return (
-                    first_token(self.following) == "("
-                    and kind(self.following) == "bracket"
-                    and lone(only) is not None
-                )
-        return True
+        arguments, bracket = self.arguments or [], self.following
+        if bracket is None or len(arguments) != 1:
+            return len(arguments) > 1
+        return kind(bracket) == "bracket" and first_token(bracket) == "(" and _is_symbol(arguments[0])
+
+
+def _is_symbol(part: Part) -> bool:
+    """Whether the part is a number, a name with at most a letter above it, or looks like a call itself."""
+    match factors(part):
+        case [factor] if name := name_of(factor):
+            return factor is core(factor) or name.power.isalpha()
+        case [factor, bracket] if name := name_of(factor):
+            return Use(name, factor, bracket).like_a_call
+    return lone(part) is not None
+
+
+def differentiated(factor: Part) -> Name | None:
+    r"""The u of `\frac{\partial u}{\partial c}`."""
+    if kind(factor) != "builtin" or first_token(factor) != "partial":
+        return None
+    token = lone(contents(children(factor)[1])[0])
+    return None if token is None else name_of(token)
 
 
 def uses(part: Part) -> Iterator[Use]:

@@ -20,6 +20,8 @@ _CAUSES = {
     r"\mathbb": "expectations, probabilities and indicators are not supported",
     r"\approx": "an approximation is not a statement that can be proved",
     "'": "a prime is read on a name only",
+    r"\gap": "it is unclear whether what follows this space is a factor or a note",
+    r"\partial": r"a derivative is read as `\frac{\partial f}{\partial x}`, where x is a variable",
     "_": "a subscript is read on a name only",
 }
 

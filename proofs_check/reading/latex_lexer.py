@@ -24,9 +24,9 @@ from proofs_check.reading.tex import Stream, Tex, braced, joined, outermost
 _SYMBOLS = {
     **{sign: ("RELATION", sign) for sign in "=<>"},
     **{sign: ("SIGN", sign) for sign in "+-"},
-    **{sign: ("_COMMA", ",") for sign in (",", ";", r"\mid")},
-    **{sign: ("_AND", "and") for sign in (r"\land", r"\wedge")},
-    **{sign: ("RELATION", "=") for sign in (r"\equiv", r"\coloneqq", r"\triangleq")},
+    **dict.fromkeys((",", ";", r"\mid"), ("_COMMA", ",")),
+    **dict.fromkeys((r"\land", r"\wedge"), ("_AND", "and")),
+    **dict.fromkeys((r"\equiv", r"\coloneqq", r"\triangleq"), ("RELATION", "=")),
     r"\le": ("RELATION", "<="),
     r"\ge": ("RELATION", ">="),
     r"\ne": ("RELATION", "!="),
@@ -163,6 +163,8 @@ class _Lexer:
             text = joined(inside).strip()
             if text == "e" or text == "and":
                 self._emit("CONSTANT" if text == "e" else "_AND", text)
+            elif inside and inside[0].text == r"\mathbb":
+                stream.push(inside)
             elif text in ELEMENTARY or UNSUPPORTED.fullmatch(text):
                 stream.push([Tex(f"\\{text}", command.at)])
             else:

@@ -9,9 +9,9 @@ from contextlib import contextmanager
 from dataclasses import replace
 from fractions import Fraction
 
-from lark import Token
+from lark import Token, Tree
 
-from proofs_check.reading import operators
+from proofs_check.reading import operators, roles
 from proofs_check.reading.errors import ReadError
 from proofs_check.reading.grammar import (
     Part,
@@ -19,18 +19,18 @@ from proofs_check.reading.grammar import (
     children,
     contents,
     core,
+    differentiated,
     factors,
-    first_token,
     is_visible_bracket,
     kind,
     name_of,
     parse,
     place,
+    uses,
 )
-from proofs_check.reading.names import UNSUPPORTED, Name
+from proofs_check.reading.names import Name
 from proofs_check.reading.plain_lexer import plain_tokens
 from proofs_check.reading.scope import DIFFERENCES, Scope
-from proofs_check.spelling import GREEK, plain_name
 from proofs_check.statement import INFINITY, ONE, ZERO, Expr, Function, Op, links, node, number, variable
 
 MAX_DIGITS = 1000
@@ -169,7 +169,7 @@ class _Reader:
                 return self.named(name, part, run)
             if kind(core(part)) == "operator":
                 return self.suffixed(part, self.operator(core(part), run))
-            return self.suffixed(part, self.atom(core(part)))
+            return self.partial(part, run) or self.suffixed(part, self.atom(core(part)))
 
     def suffixed(self, part: Part, value: Expr) -> Expr:
         """The value, under the powers and factorial signs that the part has."""
@@ -215,86 +215,47 @@ class _Reader:
 
     def named(self, name: Name, part: Part, run: Run) -> Expr:
         scope = self.scope
-        if name.variable in DIFFERENCES - scope.variables and part is core(part) and run and name_of(run[0]):
-            part = run.popleft()
-            changing = first_token(part).value
-            name = replace(changing, stem=name.stem + changing.stem)
+        merges = name.variable in DIFFERENCES and name.variable not in scope.variables
+        if merges and part is core(part) and run and (changing := name_of(run[0])):
+            name, part = replace(changing, stem=name.stem + changing.stem), run.popleft()
         if name.power and name.labelled.function in scope.labels:
             name, part = name.labelled, core(part)
-        if UNSUPPORTED.fullmatch(name.function) and not (
-            scope.is_number(name.variable) or name.function in scope.functions
-        ):
-            raise ReadError(f"the function `{name}` is not supported")
-        use = Use(name, part, run[0] if run else None)
-        if use.arguments is not None and self.is_call(use):
+        if roles.is_call(scope, Use(name, part, run[0] if run else None)):
             after = run.popleft()
             return self.suffixed(after, self.call(name, part, self.values(core(after))))
-        if name.stem in scope.sequences and name.subscript and not scope.is_number(name.variable):
+        if name.stem in scope.sequences and name.is_indexed and not scope.is_number(name.variable):
             index = [self.value(item) for item in parse(plain_tokens(name.subscript, place(part) or 0))]
             sequence = Function(replace(name, subscript="").variable, (0,) * len(index))
             return self.suffixed(part, Expr(Op.CALL, tuple(index), sequence))
-        if re.fullmatch(r"\(\w\)", name.power):
-            label = f"{name}^{{{name.power}}} name"
-            raise ReadError(f"this superscript may be a power or a label: declare `{label}`", None, label)
-        return self.suffixed(part, self.variable(name))
-
-    def is_call(self, use: Use) -> bool:
-        """Whether a name before a bracket is a function, and not a factor."""
-        scope, name = self.scope, use.name
-        if name.function in scope.functions:
-            return True
-        presumed, listed = scope.is_presumed_function(name.function), len(use.arguments or ()) > 1
-        if presumed and (use.like_a_call or name.variable not in scope.variables):
-            return True
-        raised = use.factor is not core(use.factor)
-        stands_alone = name.variable in scope.variables or name.stem in scope.sequences
-        if not listed and (
-            scope.is_number(name.variable)
-            or (not presumed and (stands_alone or (raised and not use.like_a_call)))
-        ):
-            return False
-        shown = plain_name(name.function)
-        raise ReadError(
-            f"`{shown}` stands before a bracket, as a function or a factor might: "
-            f"declare `{shown} function` or `{plain_name(name.variable)} real`",
-            declaration=f"{shown} {'real' if name.stem in GREEK and not use.like_a_call else 'function'}",
-        )
-
-    def variable(self, name: Name) -> Expr:
-        scope, shown = self.scope, plain_name(name.function)
-        if scope.is_number(name.variable):
-            return variable(name.variable)
-        if name.function in scope.functions:
-            raise ReadError(f"`{shown}` is a function, and stands here with no argument")
-        if name.dots and name.function in scope.definitions:
-            return operators.apply(scope, "partial", [variable(name.function), *[variable("t")] * name.dots])
-        if name.dots or (name.primes and name.function in scope.definitions):
-            declaration = f"{plain_name(name.variable)} real"
-            raise ReadError(
-                f"this may be a derivative of `{shown}`: declare `{shown} function` and give its argument, "
-                f"or declare `{declaration}`",
-                declaration=declaration,
-            )
-        return variable(name.variable)
+        return self.suffixed(part, roles.number_named(scope, name))
 
     def call(self, name: Name, part: Part, args: list[Expr]) -> Expr:
-        shown, definition = plain_name(name.function), self.scope.definitions.get(name.function)
-        orders = (name.primes + name.dots,) if name.primes or name.dots else (0,) * len(args)
-        exponent = children(part)[-1] if kind(part) == "power" else None
-        if exponent is not None and (marked := re.fullmatch(r"\((\d\d?(?:,\d\d?)*)\)", _text(exponent))):
-            orders, part = tuple(map(int, marked[1].split(","))), core(part)
-        if not args or len(orders) != len(args):
-            raise ReadError(f"it is unclear in which argument `{shown}` is differentiated, or it has none")
-        if definition and len(definition.parameters) != len(args):
-            raise ReadError(f"`{shown}` was defined with {len(definition.parameters)} argument(s)")
-        if part is not core(part) and not (exponent is not None and _text(exponent).isdigit()):
-            label = f"{shown}^{{{name.power}}}"
+        superscript = _text(children(part)[-1]) if kind(part) == "power" else ""
+        if orders := re.fullmatch(r"\((\d(?:,\d)*)\)", superscript):
+            return roles.call(self.scope, name, args, tuple(map(int, orders[1].split(","))))
+        if part is not core(part) and not (superscript.isdigit() and len(children(part)) == 2):
+            declaration = f"{name.function}^{{{name.power}}} function"
             raise ReadError(
-                f"the superscript of `{shown}` may be a power, an inverse or a label: "
-                f"put a power after the bracket, or declare `{label} function`",
-                declaration=f"{label} function",
+                "this superscript may be a power, an inverse or a label: "
+                f"put a power after the bracket, or declare `{declaration}`",
+                declaration=declaration,
             )
-        return self.suffixed(part, Expr(Op.CALL, tuple(args), Function(name.function, orders)))
+        return self.suffixed(part, roles.call(self.scope, name, args))
+
+    def partial(self, part: Part, run: Run) -> Expr | None:
+        """The derivative of a function that stands in the numerator without its arguments."""
+        scope = self.scope
+        if not (name := differentiated(part)) or scope.is_number(name.variable):
+            return None
+        by = [self.value(item) for item in contents(children(part)[1])[1:]]
+        is_function = name.function in scope.functions or scope.is_presumed_function(name.function)
+        if is_function and run and is_visible_bracket(core(run[0])):
+            after = run.popleft()
+            return self.suffixed(after, roles.partial_call(scope, name, by, self.values(core(after))))
+        if parameters := scope.functions.get(name.function):
+            whole = roles.call(scope, name, [variable(parameter) for parameter in parameters])
+            return operators.apply(scope, "partial", [whole, *by])
+        return None
 
     def operator(self, part: Part, run: Run) -> Expr:
         """A LaTeX operator, whose reach is set by custom and not by brackets."""
@@ -304,13 +265,14 @@ class _Reader:
             raise ReadError(f"`{name}` has nothing to act on")
         if name in ("log", "exp", "max", "min"):
             return self.prefixed(name, parameters, run)
-        first, operand = run[0], self.factor(deque(run)) if is_visible_bracket(run[0]) else None
+        first, *rest = run
         body = self.product(run)
         if not parameters:
             return operators.symmetrised(self.scope, name, body)
         result = operators.apply(self.scope, "partial" if name == "diff" else name, [body, *parameters], side)
         index = parameters[0].name
-        if name == "diff" and operand and operand != body and _moves(self.scope, body, operand, index):
+        later = (variable(use.name.variable) for each in rest for use in uses(Tree("term", [each])))
+        if name == "diff" and is_visible_bracket(first) and index in self.scope.reached(*later):
             raise ReadError(
                 "it is unclear whether the derivative ends with this bracket: add brackets", place(first)
             )
@@ -335,11 +297,6 @@ class _Reader:
                 f"it is unclear how far `{name}` reaches: put its argument in brackets", place(run[0])
             )
         return operators.apply(self.scope, name, [argument, *base])
-
-
-def _moves(scope: Scope, body: Expr, operand: Expr, index: str) -> bool:
-    """Whether the factors after the operand depend on the index."""
-    return index in scope.reached(body.map(lambda arg: ONE if arg == operand else arg))
 
 
 def _text(part: Part) -> str:

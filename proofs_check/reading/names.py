@@ -35,6 +35,12 @@ class Name:
         return self.stem + "dot" * self.dots + "prime" * self.primes + self.function[len(self.stem) :]
 
     @property
+    def is_indexed(self) -> bool:
+        """Whether its subscript is a number or a formula, and no word such as `min`."""
+        words = re.findall("[A-Za-z]+", self.subscript)
+        return bool(self.subscript) and all(map(is_symbol, words))
+
+    @property
     def labelled(self) -> Name:
         return replace(self, label=self.label + self.power, power="")
 

@@ -123,10 +123,23 @@ def _position(scope: Scope, call: Expr, x: Expr) -> int | None:
         return None
     if moving:
         return moving[0] if [call.args[index] for index in moving] == [x] else None
-    if x.name in (parameters := scope.functions.get(function, ())) and len(parameters) == len(call.args):
-        return parameters.index(x.name)
+    return position_named(scope, function, x, len(call.args))
+
+
+def position_named(scope: Scope, function: str, x: Expr, count: int) -> int:
+    """The argument that goes by the name x in the function's definition, or else in its other calls."""
+    for signatures in ([scope.functions.get(function, ())], scope.calls.get(function, ())):
+        for spell in (str, lambda name: name.partition("_")[0]):
+            found = {
+                i
+                for names in signatures
+                for i, name in enumerate(names)
+                if spell(name) == spell(_bound_name(x))
+            }
+            if len(found) == 1 and max(found) < count:
+                return found.pop()
     raise ReadError(
-        f"no argument of `{plain_name(function)}` holds `{plain_name(x.name)}`, so the derivative is unclear"
+        f"no argument of `{plain_name(function)}` is `{plain_name(x.name)}`, so the derivative is unclear"
     )
 
 

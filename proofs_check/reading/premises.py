@@ -129,7 +129,7 @@ class Premises:
                 _declare_number(scope, what, name.variable)
             if sign:
                 scope.assumptions.append(node(sign, variable(name.variable), 0))
-        scope.notice(self.relations)
+        scope.notice(self.relations, premise=True)
 
     def assume(self, scope: Scope) -> None:
         for part in self.relations:
@@ -219,7 +219,7 @@ class Let:
         else:
             scope.functions.pop(self.defined, None)
         scope.variables.update(self.parameters or [self.defined])
-        scope.notice([self.body])
+        scope.notice([self.body], premise=True)
 
     def definition(self, scope: Scope) -> Definition:
         body = expression(scope, self.body)

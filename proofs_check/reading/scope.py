@@ -30,6 +30,7 @@ def needs(definition: Definition) -> frozenset[str]:
 @dataclass
 class Scope:
     variables: set[str] = field(default_factory=set)  # seen with no bracket after them
+    premised: set[str] = field(default_factory=set)  # seen so in an assumption or a definition
     declared: set[str] = field(default_factory=set)  # declared real, integer or constant
     integers: set[str] = field(default_factory=set)
     constants: set[str] = field(default_factory=set)
@@ -39,26 +40,29 @@ class Scope:
     definitions: dict[str, Definition] = field(default_factory=dict)
     assumptions: list[Expr] = field(default_factory=list)
     # What a manuscript's use of its names shows, without a declaration.
-    called: set[str] = field(default_factory=set)
+    calls: dict[str, set[tuple[str, ...]]] = field(default_factory=dict)  # with the arguments that are names
+    last_called: dict[str, bool | None] = field(default_factory=dict)  # or last a factor; None if both
+    shifted: set[str] = field(default_factory=set)  # stems seen with an index such as t + 1
     e_is_effort: bool = False
 
     def copy(self) -> Scope:
         return Scope(*(copy(getattr(self, each.name)) for each in fields(self)))
 
-    def notice(self, parts: Iterable[Part]) -> None:
+    def notice(self, parts: Iterable[Part], *, premise: bool = False) -> None:
         """Learn which names stand as variables in these formulas."""
         for use in (use for part in parts for use in uses(part)):
             name = use.name
             before_name = use.following is not None and name_of(use.following) is not None
             if use.arguments is None and not (before_name and name.variable in DIFFERENCES):
                 self.variables |= {name.variable, name.labelled.variable}
+                self.premised |= {name.variable} if premise else set()
 
     def is_number(self, name: str) -> bool:
         """Whether the name is declared or defined as a number."""
         return name in self.declared or (name in self.definitions and name not in self.functions)
 
     def is_presumed_function(self, name: str) -> bool:
-        return name in self.called and name not in self.functions and name not in self.declared
+        return name in self.calls and name not in self.functions and name not in self.declared
 
     def refuse_run_together(self, words: Iterable[str]) -> None:
         """In the plain notation, `ab` beside a and b was most likely meant as their product."""
@@ -70,7 +74,8 @@ class Scope:
                 and not (settled or is_symbol(word))
             ):
                 raise ReadError(
-                    f"`{word}` may be one name or a product: write `{'*'.join(word)}`, or declare `{word} real`",
+                    f"`{word}` may be one name or a product: "
+                    f"write `{'*'.join(word)}`, or declare `{word} real`",
                     declaration=f"{word} real",
                 )
 

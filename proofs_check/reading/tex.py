@@ -26,14 +26,15 @@ TEXT = commands("text textrm textit textnormal textup textsf texttt textsc textb
 _TOKEN = re.compile(r"\\[A-Za-z@]+|\\.|\s+|.", re.DOTALL)
 _SIZE = re.compile(r"\\(?:m?(?P<left>left)|m?(?P<right>right)|middle|[bB]igg?(?:(?P<l>l)|(?P<r>r)|m)?)")
 _UNSEEN = {" ", "~", "&", "\\ "} | commands(
-    ", ; : ! > / quad qquad enspace thinspace medspace thickspace negthinspace negmedspace negthickspace hfill "
-    "displaystyle textstyle scriptstyle scriptscriptstyle limits nolimits nonumber notag qedhere qed strut "
-    "mathstrut allowbreak relax protect ensuremath mathop mathord mathbin mathrel mathopen mathclose boxed "
-    "smash substack mathclap mathllap mathrlap lefteqn shoveleft shoveright MoveEqLeft displaybreak xspace "
-    "small footnotesize scriptsize tiny normalsize large Large noindent centering smallskip medskip bigskip"
+    ", ; : ! > / quad qquad enspace thinspace medspace thickspace negthinspace negmedspace negthickspace "
+    "hfill displaystyle textstyle scriptstyle scriptscriptstyle limits nolimits nonumber notag qedhere qed "
+    "strut mathstrut blacksquare square Box checkmark allowbreak relax protect ensuremath mathop mathord "
+    "mathbin mathrel mathopen mathclose boxed smash substack mathclap mathllap mathrlap lefteqn shoveleft "
+    "shoveright MoveEqLeft displaybreak xspace small footnotesize scriptsize tiny normalsize large Large "
+    "noindent centering smallskip medskip bigskip"
 )
 _UNSEEN_WITH_ARGUMENT = commands(
-    "label tag hspace vspace mspace phantom hphantom vphantom color textcolor footnote intertext shortintertext"
+    "label tag hspace vspace mspace phantom hphantom vphantom color textcolor footnote"
 )
 _BRACES = commands("underbrace overbrace underbracket overbracket")
 _STACKED = commands("overset underset stackrel")
@@ -63,7 +64,7 @@ _SYNONYMS = {
         r"\tilde": "widetilde",
         r"\underline": "ubar underbar",
         r"\mathcal": "mathscr cal",
-        r"\boldsymbol": "mathbf bm pmb vec bf",
+        r"\boldsymbol": "mathbf bold bm pmb vec bf",
         r"\mathbb": "mathbbm mathds Bbb",
         r"\mathrm": "operatorname mathit mathsf mathtt mathnormal",
         r"\\": "cr newline",
@@ -184,6 +185,9 @@ def tidied(tokens: Iterable[Tex], *, keep: frozenset[str] = frozenset()) -> list
         elif text in _UNSEEN_WITH_ARGUMENT or text in _STACKED:
             stream.accept("*")
             stream.argument()
+        elif text.endswith("intertext"):
+            stream.argument()
+            tidy.append(Tex(r"\\", at))
         elif text in _BRACES:
             body = stream.argument()
             if stream.accept("_", "^"):

@@ -1,0 +1,79 @@
+"""Whether a name stands for a number or a function, and its value either way."""
+
+from __future__ import annotations
+
+import re
+
+from proofs_check.reading import operators
+from proofs_check.reading.errors import ReadError
+from proofs_check.reading.grammar import Use, core
+from proofs_check.reading.names import UNSUPPORTED, Name
+from proofs_check.reading.scope import Scope
+from proofs_check.spelling import GREEK, plain_name
+from proofs_check.statement import Expr, Function, Op, variable
+
+
+def is_call(scope: Scope, use: Use) -> bool:
+    """Whether the name is a function with its arguments, and not a factor."""
+    name, shown = use.name, plain_name(use.name.function)
+    if name.function in scope.functions:
+        return use.arguments is not None
+    if UNSUPPORTED.fullmatch(name.function) and not scope.is_number(name.variable):
+        raise ReadError(f"the function `{shown}` is not supported")
+    if use.arguments is None:
+        return False
+    known = scope.is_number(name.variable) or name.variable in scope.premised
+    if scope.is_presumed_function(name.function):
+        if use.like_a_call or name.variable not in scope.variables:
+            return True
+        if (called := False if known else scope.last_called.get(name.function)) is not None:
+            return called
+    elif len(use.arguments) == 1:
+        raised = use.factor is not core(use.factor) and not use.like_a_call
+        if known or raised or name.variable in scope.variables or name.stem in scope.sequences:
+            return False
+    raise ReadError(
+        f"`{shown}` stands before a bracket, as a function or a factor might: "
+        f"declare `{shown} function` or `{plain_name(name.variable)} real`",
+        declaration=f"{shown} {'real' if name.stem in GREEK and not use.like_a_call else 'function'}",
+    )
+
+
+def number_named(scope: Scope, name: Name) -> Expr:
+    shown = plain_name(name.function)
+    if re.fullmatch(r"\(\w\)", name.power):
+        label = f"{name}^{{{name.power}}} name"
+        raise ReadError(f"this superscript may be a power or a label: declare `{label}`", declaration=label)
+    if scope.is_number(name.variable):
+        return variable(name.variable)
+    if name.function in scope.functions:
+        raise ReadError(f"`{shown}` is a function, and stands here with no argument")
+    defined = name.function in scope.definitions
+    if name.dots and defined and "t" in scope.reached(variable(name.function)):
+        return operators.apply(scope, "partial", [variable(name.function), *[variable("t")] * name.dots])
+    if name.dots or (name.primes and defined):
+        declaration = f"{plain_name(name.variable)} real"
+        raise ReadError(
+            f"this may be a derivative of `{shown}`: declare `{shown} function` and give its argument, "
+            f"or declare `{declaration}`",
+            declaration=declaration,
+        )
+    return variable(name.variable)
+
+
+def call(scope: Scope, name: Name, args: list[Expr], orders: tuple[int, ...] = ()) -> Expr:
+    shown, definition = plain_name(name.function), scope.definitions.get(name.function)
+    orders = orders or ((name.primes + name.dots,) if name.primes or name.dots else (0,) * len(args))
+    if not args or len(orders) != len(args):
+        raise ReadError(f"`{shown}` has no argument, or it is unclear in which it is differentiated")
+    if definition and len(definition.parameters) != len(args):
+        raise ReadError(f"`{shown}` was defined with {len(definition.parameters)} argument(s)")
+    return Expr(Op.CALL, tuple(args), Function(name.function, orders))
+
+
+def partial_call(scope: Scope, name: Name, by: list[Expr], args: list[Expr]) -> Expr:
+    r"""`\frac{\partial u}{\partial c}(x, y)`, where the name of c says which argument is meant."""
+    positions = [
+        0 if len(args) == 1 else operators.position_named(scope, name.function, x, len(args)) for x in by
+    ]
+    return call(scope, name, args, tuple(map(positions.count, range(len(args)))))
