@@ -24,5 +24,6 @@ for _section in (
     "proof_of_theorem1",
     "proof_of_theorem3",
     "convexity",
+    "uniqueness",
 ):
     import_module(f"{__name__}.{_section}")

@@ -1,5 +1,7 @@
 """The asymmetric equilibria that Theorem 3 overlooks, and the remark after it that they contradict."""
 
+from fractions import Fraction
+
 import numpy as np
 
 from proofs_check.claims.conditions import Conditions
@@ -27,9 +29,8 @@ def _(case: Team) -> Conditions:
     yield from first_order(case.alone, "player_marginal(a, 0, pi, H_next)")
     if case.prior == 1:
         yield from along(case.alone, f"player_marginal(0, a, 1, {IDLE_LOSS}) < 0", [1])
-    yield from case.oracle.optimal(case.alone, agents=1)
     if (path := case.oracle.path(case.alone)) is not None:
-        yield from case.oracle.first_reply(0, path)
+        yield from case.oracle.equilibrium(path, 0 * path)
 
 
 PAPER.step(
@@ -60,14 +61,12 @@ _LEAST_SHARE = "(exp(theta) - 1 + (1 - delta)/pi_next)/(delta*lam) - (gamma - 1)
 def _(case: Team) -> Conditions:
     plan, tau = case.equilibrium, int(case.equilibrium.tau)
     yield from along(plan, "player_marginal(0, n*a, pi, H_next) = 0", [tau + 1])
-    path = case.oracle.path(plan)
-    assert path is not None
+    moved = Fraction(1, 50) if tau else Fraction(1)  # this part of one player's share goes to the other
     if tau:
-        yield from along(plan, f"{_LEAST_SHARE} < a_next", [tau])
-        yield from case.oracle.first_reply(1, path)
-    else:
-        yield from case.oracle.first_reply(2 * plan.action(1), np.append(0, path[1:]))
-        yield from case.oracle.first_reply(0, np.append(2 * path[0], path[1:]))
+        yield from along(plan, f"{_LEAST_SHARE} < (1 - moved)*a_next", [tau], moved=moved)
+    if (path := case.oracle.path(plan)) is not None:
+        change = float(moved) * path * (np.arange(len(path)) == tau)
+        yield from case.oracle.equilibrium(path + change, path - change)
 
 
 PAPER.step(

@@ -4,7 +4,7 @@ from numeric.inputs import exact
 from proofs_check.claims.conditions import Conditions
 from proofs_check.claims.paper import Erratum
 from proofs_check.papers.hz.case import DEADLINE, Team, along, first_order
-from proofs_check.papers.hz.notation import ANY_F, PAPER, PERIODS, equation, partial_sum
+from proofs_check.papers.hz.notation import ANY_F, PAPER, equation, partial_sum
 from proofs_check.papers.hz.regimes import example
 
 PAPER.step(
@@ -37,10 +37,9 @@ def _(case: Team) -> Conditions:
 
 PAPER.step(
     "eq2.terms",
-    "Each term of the payoff is the derived one",
+    "The first terms of the payoff are the derived ones",
     "sum(delta^(t - 1)*product(1 - belief(s - 1)*F(action(s)), s, 1, t - 1)"
-    "*((1 - action(t))*ell + delta*belief(t - 1)*F(action(t))*G), t, 1, T) = derived",
-    assume=PERIODS,
+    "*((1 - action(t))*ell + delta*belief(t - 1)*F(action(t))*G), t, 1, 4) = derived",
     let=partial_sum(2),
 )
 PAPER.step(

@@ -55,10 +55,10 @@ class BruteForce:
             self._paths[id(plan)] = plan, self._actions(plan) if self.in_range else None
         return self._paths[id(plan)][1]
 
-    def optimal(self, plan: Plan, agents: int | None = None) -> Conditions:
-        """The plan is the one that maximises (2), for the whole team or so many `agents`."""
+    def optimal(self, plan: Plan) -> Conditions:
+        """The plan is the one that maximises (2)."""
         if (path := self.path(plan)) is not None:
-            best = self._optimum(self.lam * (agents or self.n), 0 * path)
+            best = self._optimum(self.lam * self.n, 0 * path)
             yield from _same("direct optimisation of (2)", plan, best)
 
     def best_response(self, plan: Plan) -> Conditions:
@@ -67,12 +67,13 @@ class BruteForce:
             best = self._optimum(self.lam, (self.n - 1) * path)
             yield from _same("direct optimisation of (26)", plan, best)
 
-    def first_reply(self, action: mpf | int, others: Array) -> Conditions:
-        """The best response to `others`, the rest's total efforts, starts with `action`."""
-        best = self._optimum(self.lam, others)
-        yield agrees(
-            "the first action, by direct optimisation of (26)", action, best.actions[0], ACTION_ACCURACY
-        )
+    def equilibrium(self, *efforts: Array) -> Conditions:
+        """Each of these paths earns as much as any can against the rest."""
+        for own in efforts:
+            others = np.sum(efforts, axis=0) - own
+            earned = self.bandit.payoff(own, exponential(self.lam, others))
+            best = self._optimum(self.lam, others).value
+            yield agrees("a player's payoff, by direct optimisation of (26)", earned, best, VALUE_ACCURACY)
 
     def best_under_contract(self, plan: Plan, share: Callable[[int], mpf], paid: range) -> Conditions:
         """The plan is a best response to itself if losers pay `share` when the winners number in `paid`."""

@@ -20,13 +20,14 @@ _RULE: Definitions = {"O_next": _O, "share": "exp(-lam*a)*O_next/G"}
 @PAPER.check(
     "contract.gain",
     "Cooperation pays each player more than free riding",
-    "Where a team of two or more experiments, its plan is worth more than the symmetric equilibrium.",
+    "Where a team of two or more experiments, its plan is worth at least as much as the symmetric "
+    "equilibrium, and more if that does not start at full effort.",
     where=Team.has_contract,
-    unproved="that the two plans always differ.",
+    steps=["thm1.existence"],
+    unproved="that the two plans then differ.",
 )
 def _(case: Team) -> Conditions:
-    # At prior 1 both can have full effort for ever.
-    order = "team = game" if case.equilibrium.action(1) == case.prior == 1 else "team > game"
+    order = "team >= game" if case.equilibrium.tau else "team > game"
     yield holds(order, team=case.plan.value(1), game=case.equilibrium.value(1))
 
 

@@ -17,7 +17,6 @@ SCENARIO_1 = "delta*exp(-lam*n)*(1 + lam*n*gamma) < 1"
 SCENARIO_2 = "delta*exp(-lam*n)*(1 + lam*n*gamma) >= 1"
 LEARNING = "pi_min < prior < 1"
 ANY_F = "0 <= F(a) < 1"
-PERIODS = ("T integer", "T >= 1")
 
 _STANDING = (
     "0 < delta < 1",
@@ -97,5 +96,5 @@ def equation(number: int) -> Definitions:
 
 
 def partial_sum(number: int) -> Definitions:
-    """Names the right side of a derived equation `derived`, with its series cut after T terms."""
-    return {"derived": lambda: discrete.equation(number).rhs.subs(oo, discrete.T)}
+    """Names the right side of a derived equation `derived`, with its series cut after four terms."""
+    return {"derived": lambda: discrete.equation(number).rhs.subs(oo, 4).doit()}

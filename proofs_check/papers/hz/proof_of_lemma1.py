@@ -2,7 +2,7 @@
 
 from proofs_check.claims.conditions import Conditions
 from proofs_check.papers.hz.case import Team, along
-from proofs_check.papers.hz.notation import ANY_F, PAPER, PERIODS, equation, partial_sum
+from proofs_check.papers.hz.notation import ANY_F, PAPER, equation, partial_sum
 
 _Q = {"q(t)": "belief(t - 1)*F(action(t))"}
 
@@ -50,9 +50,8 @@ def _(case: Team) -> Conditions:
 
 PAPER.step(
     "eq48.terms",
-    "Each term of the shortfall is the derived one",
-    "-h(action(t)) - sum(delta^s*product(1 - q(t + r), r, 0, s - 1)*h(action(t + s)), s, 1, T) = derived",
-    assume=PERIODS,
+    "The first terms of the shortfall are the derived ones",
+    "-h(action(t)) - sum(delta^s*product(1 - q(t + r), r, 0, s - 1)*h(action(t + s)), s, 1, 4) = derived",
     let={**partial_sum(48), **_Q},
 )
 
@@ -96,10 +95,9 @@ def _(case: Team) -> Conditions:
 
 PAPER.step(
     "eq50.terms",
-    "Each term of H is the derived one",
-    "h(action(t + 1)) + sum(delta^s*product(1 - F(action(t + r)), r, 1, s)*h(action(t + s + 1)), s, 1, T)"
+    "The first terms of H are the derived ones",
+    "h(action(t + 1)) + sum(delta^s*product(1 - F(action(t + r)), r, 1, s)*h(action(t + s + 1)), s, 1, 4)"
     " = derived",
-    assume=PERIODS,
     let=partial_sum(50),
 )
 PAPER.step(

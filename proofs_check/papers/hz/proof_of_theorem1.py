@@ -3,7 +3,7 @@
 from proofs_check.claims.conditions import Conditions, holds
 from proofs_check.claims.scope import Definitions
 from proofs_check.papers.hz.case import DEADLINE, Team, along
-from proofs_check.papers.hz.notation import PAPER, PERIODS, SCENARIO_1, SCENARIO_2, equation
+from proofs_check.papers.hz.notation import PAPER, SCENARIO_1, SCENARIO_2, equation
 from proofs_check.papers.hz.regimes import example
 from symbolic import discrete
 
@@ -136,7 +136,7 @@ PAPER.step(
     "eq61.bound",
     "No period's value exceeds L by more than delta (G - L)",
     "delta^T*(team_value(a, pi, v_next) - L) <= delta^(T + 1)*(G - L) = derived",
-    assume=[*PERIODS, "v_next <= G"],
+    assume=["T integer", "T >= 1", "v_next <= G"],
     let=equation(61),
 )
 PAPER.step(
@@ -169,7 +169,8 @@ PAPER.step(
 PAPER.step(
     "thm1.proof.corner",
     "Above pi-bar, full effort is preceded by full effort",
-    "team_marginal(a, pi, team_loss(1, H_after)) >= team_marginal(1, pi, team_loss(1, H_after))"
+    # The paper displays this at a = 1. It is needed at the planned action, on which the next belief depends.
+    "team_marginal(a, pi, team_loss(1, H_after)) >= (delta*pi*M(a, 1) - (1 - delta))*ell"
     " >= (delta*pi*M(1, 1) - (1 - delta))*ell"
     " = (delta*pi*(exp(-theta)*(1 + theta*gamma) - 1) - (1 - delta))*ell > 0",
     assume=[SCENARIO_2, "pi > pi_bar", "H_after >= ell/(delta*team_posterior(pi, a)*theta*exp(-theta))"],

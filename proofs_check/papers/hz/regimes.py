@@ -121,8 +121,15 @@ def sample(random: Random, index: int) -> Values:
             )
         )
         if regime.fits(draw):
-            given = {"delta": draw.delta, "gamma": draw.gamma, "lam": draw.lam, "n": draw.n}
-            return {**given, "ell": _log_uniform(random, 0.2, 5), "prior": regime.prior(draw)}
+            ell, prior = _log_uniform(random, 0.2, 5), regime.prior(draw)
+            return {
+                "delta": draw.delta,
+                "gamma": draw.gamma,
+                "lam": draw.lam,
+                "n": draw.n,
+                "ell": ell,
+                "prior": prior,
+            }
 
 
 def _log_uniform(random: Random, low: float, high: float) -> Fraction:

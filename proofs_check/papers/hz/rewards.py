@@ -17,19 +17,29 @@ PHI: Definitions = {
     "*(1 - exp(-lam*alpha))^k*exp(-(n - 1 - k)*lam*alpha)"
 }
 
-_AS_WINNER = f"(1 - exp(-lam*a))/{SOMEBODY}*sum(Phi(k)*(1 + (n - 1 - k)*vartheta(k))*G, k, 0, n - 1)"
-_AS_WINNER_MENDED = _AS_WINNER.replace("vartheta(k)", "vartheta(k + 1)")
-_AS_LOSER = f"exp(-lam*a)/{SOMEBODY}*sum(Phi(k)*(1 - k*vartheta(k))*G, k, 1, n - 1)"
-_ANY_RULE = [PLAYERS, "vartheta function"]
+_WINNER_TERM = f"(1 - exp(-lam*a))/{SOMEBODY}*Phi(k)*(1 + (n - 1 - k)*vartheta(k))*G"
+_LOSER_TERM = f"exp(-lam*a)/{SOMEBODY}*Phi(k)*(1 - k*vartheta(k))*G"
+_AS_WINNER, _AS_LOSER = f"sum({_WINNER_TERM}, k, 0, n - 1)", f"sum({_LOSER_TERM}, k, 1, n - 1)"
+_ANY_RULE = [PLAYERS, "vartheta function", "k integer", "k <= n - 1"]
 _SOLE_WINNER_RULE = {"vartheta(k)": "share*max(0, 1 - abs(k - 1))"}
 
 
-def _derived_term(fewest_other_winners: int) -> Definitions:
-    def term() -> Expr:
-        terms = Add.make_args(discrete.reward)
-        return next(term for term in terms if term.atoms(Sum).pop().limits[0][1] == fewest_other_winners)
+def _derived_sum(first: int) -> Definitions:
+    """Names the sum in the derived reward that starts at k = `first`, its term, and its last k."""
 
-    return {**PHI, "derived": term}
+    def weighted() -> Expr:
+        return next(part for part in Add.make_args(discrete.reward) if range_of(part)[0] == first)
+
+    def range_of(part: Expr) -> tuple[Expr, Expr]:
+        ((_, low, high),) = part.atoms(Sum).pop().limits
+        return low, high
+
+    return {
+        **PHI,
+        "derived": weighted,
+        "derived_term": lambda: weighted().replace(Sum, lambda term, limits: term),
+        "derived_last": lambda: range_of(weighted())[1],
+    }
 
 
 PAPER.step(
@@ -44,20 +54,24 @@ PAPER.step(
     "A winner's expected reward",
     f"{_AS_WINNER} = derived",
     assume=[PLAYERS, "0 < share < 1"],
-    let={**_derived_term(0), **_SOLE_WINNER_RULE},
+    let={**_derived_sum(0), **_SOLE_WINNER_RULE},
     erratum=Erratum(
         "When k others also win there are k + 1 winners, so the winner's share has the index k + 1."
     ),
 )
 PAPER.step(
     "eq35.corrected",
-    "A winner's expected reward, counting the winner too",
-    f"{_AS_WINNER_MENDED} = derived",
-    assume=_ANY_RULE,
-    let=_derived_term(0),
+    "A winner's expected reward, term by term, counting the winner too",
+    f"{_WINNER_TERM.replace('vartheta(k)', 'vartheta(k + 1)')} = derived_term and n - 1 = derived_last",
+    assume=[*_ANY_RULE, "k >= 0"],
+    let=_derived_sum(0),
 )
 PAPER.step(
-    "eq36", "A loser's expected reward", f"{_AS_LOSER} = derived", assume=_ANY_RULE, let=_derived_term(1)
+    "eq36",
+    "A loser's expected reward, term by term",
+    f"{_LOSER_TERM} = derived_term and n - 1 = derived_last",
+    assume=[*_ANY_RULE, "k >= 1"],
+    let=_derived_sum(1),
 )
 PAPER.step(
     "lemma2",

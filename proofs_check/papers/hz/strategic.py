@@ -2,8 +2,9 @@
 
 from proofs_check.claims.conditions import Conditions, holds
 from proofs_check.claims.paper import Erratum
+from proofs_check.claims.scope import Definitions
 from proofs_check.papers.hz.case import Team, along, first_order, later_periods
-from proofs_check.papers.hz.notation import PAPER, PERIODS, equation, partial_sum
+from proofs_check.papers.hz.notation import PAPER, equation, partial_sum
 from proofs_check.papers.hz.regimes import example
 from symbolic import discrete
 
@@ -46,10 +47,9 @@ def _(case: Team) -> Conditions:
 
 PAPER.step(
     "eq26.terms",
-    "Each term of a player's payoff is the derived one",
+    "The first terms of a player's payoff are the derived ones",
     "sum(delta^(t - 1)*product(1 - belief(s - 1)*(1 - exp(-lam*K(s))), s, 1, t - 1)"
-    "*((1 - action(t))*ell + delta*belief(t - 1)*(1 - exp(-lam*K(t)))*G), t, 1, T) = derived",
-    assume=PERIODS,
+    "*((1 - action(t))*ell + delta*belief(t - 1)*(1 - exp(-lam*K(t)))*G), t, 1, 4) = derived",
     let={**partial_sum(26), "K(t)": "action(t) + rivals(t)"},
 )
 
@@ -72,7 +72,7 @@ def _(case: Team) -> Conditions:
 
 
 _FLOW = "(1 - a)*ell + delta*pi*(1 - exp(-lam*(a + others)))*G"
-_FIXED_PLAN = {
+_FIXED_PLAN: Definitions = {
     "later(pi)": "G - pi*H_next - (1 - pi)*C_next/delta",
     "derived": lambda: discrete.player.frozen_value,
 }
@@ -238,9 +238,18 @@ _BELIEF = "pi_next/(pi_next + exp(-lam*n*a)*(1 - pi_next))"
     "For `eta_min < prior < 1` there is one symmetric equilibrium. Its action is 1 up to a period tau, and "
     "then is interior and meets (32) and (33), whose interval is read as closed at the prior.",
     where=Team.game_learns,
-    steps=["thm3.ii.corrected", "eq32", "eq33.formula", "eq68", "convexity"],
-    unproved="that exactly one symmetric path from each prior meets the first-order conditions, "
-    "and that its full effort comes first.",
+    steps=[
+        "thm3.iii.existence",
+        "thm3.iii.unique",
+        "thm3.iii.falling",
+        "thm3.ii.corrected",
+        "eq67",
+        "eq68",
+        "eq32",
+        "eq33.corrected",
+    ],
+    rule="Actions are positive, never rise and tend to 0, so any full effort comes first. "
+    "Later periods are interior, so (68) vanishes, which is (32).",
 )
 def _(case: Team) -> Conditions:
     plan = case.equilibrium

@@ -1,0 +1,55 @@
+"""What the claims about Hu and Zou cover. Each claim also runs as a test of its own."""
+
+from itertools import islice
+
+import pytest
+
+from proofs_check.claims.paper import Check
+from proofs_check.claims.points import drawn, pinned
+from proofs_check.claims.trials import run_trials
+from proofs_check.papers.hz import PAPER
+from proofs_check.papers.hz.case import Team
+from proofs_check.papers.hz.regimes import example
+
+SAMPLED = [id for id, claim in PAPER.claims.items() if isinstance(claim, Check) and not claim.at]
+
+
+def test_every_numbered_equation_is_proved_or_refuted():
+    assert {PAPER.on_record(f"hz.eq{number}") for number in range(1, 69)} == {"proved", "refuted"}
+
+
+def test_every_error_has_a_correction_that_holds():
+    errors = [id for id, claim in PAPER.claims.items() if claim.erratum]
+    assert {PAPER.on_record(f"{id}.corrected") for id in errors} == {"proved", "checked"}
+
+
+@pytest.mark.parametrize("seed", [0, 1])
+def test_the_default_points_reach_every_regime(seed):
+    cases = [Team(point, 15) for point in islice(drawn(PAPER, {}, seed), 24)]
+    assert {case.model.scenario for case in cases if case.learns()} == {"I", "II"}
+    assert {case.equilibrium.tau > 0 for case in cases if case.game_learns()} == {False, True}
+    assert {case.model.assumption_1 for case in cases if case.learns()} == {False, True}
+    assert {0, 1} < {case.prior for case in cases}
+    assert any(case.prior == case.pi_min for case in cases)
+    assert any(1 < case.prior / case.eta_min < 1.000001 for case in cases)
+
+
+@pytest.mark.parametrize(
+    "changes",
+    [
+        {"n": 1, "prior": 1},
+        {"n": 1000, "lam": "0.001"},
+        {"prior": "1/27"},
+        {"prior": "0." + "9" * 80},
+        {"delta": "0.9999"},
+        {"delta": "1e-9", "gamma": "1e12"},
+        {"lam": "1e4", "ell": "1e-40"},
+    ],
+    ids=str,
+)
+def test_extreme_parameters_raise_no_false_alarm(changes):
+    point = pinned(PAPER, example("1.5", 2, "0.5") | changes)
+    trials = run_trials(PAPER, SAMPLED, point, 15, 0)
+    assert len(trials) > 15
+    for id, trial in trials.items():
+        assert trial.verdict in ("checked", PAPER.on_record(id)), f"{id}: {trial.failure}"
