@@ -10,11 +10,12 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
 
+from proofs_check.prover import search
 from proofs_check.prover.calculus import closing, relations
 from proofs_check.prover.calculus.numerics import enclose
-from proofs_check.prover.calculus.scope import NoValue, Scope, Unknown
+from proofs_check.prover.calculus.scope import NoValue, Record, Scope, Unknown
 from proofs_check.prover.calculus.shapes import PI, occurs_in
-from proofs_check.prover.facts import Facts
+from proofs_check.prover.facts import Facts, Prover
 from proofs_check.prover.proof import Budget, OutOfSteps, Proof
 from proofs_check.statement import Expr, Op, variable
 
@@ -33,9 +34,12 @@ def closed_form(expr: Expr, facts: Facts) -> tuple[Expr, Proof] | None:
     return (found, _recorded(scope)) if scope.record.steps else None
 
 
-def establish(relation: Expr, facts: Facts) -> Proof | None:
-    """A proof that the relation is defined and true wherever the facts hold."""
-    scope = Scope(facts, relation.free)
+def establish(relation: Expr, facts: Facts, prover: Prover | None = None) -> Proof | None:
+    """A proof that the relation is defined and true wherever the facts hold.
+
+    `prover` is tried on the relations, free of sums and the like, that this one is reduced to.
+    """
+    scope = Scope(facts, relation.free, Record(prover or search.prove))
     try:
         proof = relations.prove(relation, scope)
     except Unknown:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import partial
 
-from proofs_check.prover.calculus.integrals import closed_integral, orientation
+from proofs_check.prover.calculus.integrals import closed_integral, interior, orientation
 from proofs_check.prover.calculus.leibniz import differentiated
 from proofs_check.prover.calculus.limits import (
     COMPARISONS,
@@ -28,13 +28,14 @@ from proofs_check.prover.calculus.shapes import (
     infinity,
     is_infinite,
 )
-from proofs_check.prover.calculus.sums import closed_sum, require_range, written_out
+from proofs_check.prover.calculus.sums import FEW_TERMS, closed_sum, require_range, written_out
 from proofs_check.prover.derivatives import product, total
 from proofs_check.prover.facts import CALCULUS
+from proofs_check.prover.field import literal
 from proofs_check.prover.proof import Proof
 from proofs_check.statement import INFINITY, RELATIONS, Expr, Op, node
 
-_FEW_TERMS, _MANY_TERMS = 6, 200
+_MANY_TERMS = 200
 _RETRIES = 4
 
 
@@ -86,7 +87,9 @@ def is_sequence(expr: Expr, integers: frozenset[str]) -> bool:
             part.op, ()
         )
     )
-    return infinite_sign(point) > 0 and (bound.name in integers or any(bound.name in c.free for c in counts))
+    alternations = (p.args[1] for p in body.walk() if p.op is Op.POW and (literal(p.args[0]) or 0) < 0)
+    counted = any(bound.name in count.free for count in (*counts, *alternations))
+    return infinite_sign(point) > 0 and (bound.name in integers or counted)
 
 
 def _repeated(op: Op, body: Expr, index: Expr, low: Expr, high: Expr, scope: Scope) -> Expr:
@@ -101,7 +104,7 @@ def _repeated(op: Op, body: Expr, index: Expr, low: Expr, high: Expr, scope: Sco
         inside = closed(body, scope.counting(index, low, high)) if has_operators(body) else body
         return rule(inside, index, low, high, scope)
 
-    return scope.first(partial(one_by_one, _FEW_TERMS), by_rule, partial(one_by_one, _MANY_TERMS))
+    return scope.first(partial(one_by_one, FEW_TERMS), by_rule, partial(one_by_one, _MANY_TERMS))
 
 
 def _integral(body: Expr, x: Expr, low: Expr, high: Expr, scope: Scope) -> Expr:
@@ -193,7 +196,7 @@ def _with_closed_parts(expr: Expr, scope: Scope) -> Expr:
         scope = scope.counting(bound, low, high)
     else:
         with suppress(Unknown):
-            scope = scope.inside(bound, *(low, high)[:: orientation(low, high, scope)])
+            scope = interior(bound, low, high, scope)
     return node(expr.op, closed(body, scope), bound, low, high)
 
 

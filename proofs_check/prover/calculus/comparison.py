@@ -37,7 +37,8 @@ def by_merging(relation: Expr, scope: Scope, prove: Prover) -> Proof:
     weights, rest = _linear_in(expr, parts, scope)
     index, scope = scope.new_variable("j" if op is Op.SUM else "t")
     spans = [
-        Span(w * at(*part.args[:2], index), *part.args[2:]) for w, part in zip(weights, parts, strict=True)
+        Span(w * at(part.args[0], part.args[1], index), *part.args[2:])
+        for w, part in zip(weights, parts, strict=True)
     ]
     for merged, outside in _mergers(op, spans, index, scope):
         with suppress(Unknown):
@@ -130,7 +131,7 @@ def _compare(op: Op, span: Span, index: Expr, rest: Expr, sign: Op, scope: Scope
                 return prove(node(sign, found + rest, 0), scope)
         raise Unknown
 
-    rules = [partial(termwise, span.body, rest), summed]
+    rules: list[Callable[[], Proof]] = [partial(termwise, span.body, rest), summed]
     if sign is not Op.EQ and rest != ZERO:
         discount, _ = factored(span.body, index, inner).split(lambda base, _: index.name not in base.free)
         rules += [partial(spread, weight) for weight in dict.fromkeys((multiplied(discount), ONE))]

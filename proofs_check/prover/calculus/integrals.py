@@ -6,29 +6,21 @@ is then the improper one, and each piece must converge by itself.
 
 from __future__ import annotations
 
-from fractions import Fraction
-
 from proofs_check.prover.calculus.antiderivatives import antiderivative, of_term
+from proofs_check.prover.calculus.eulerian import Eulerian
 from proofs_check.prover.calculus.limits import Approach, divergence, one_sided_limit
 from proofs_check.prover.calculus.pieces import has_kinks, resolved, singularities, switches, zeros
 from proofs_check.prover.calculus.scope import Scope, Unknown
 from proofs_check.prover.calculus.shapes import (
-    PI,
-    as_int,
     at,
-    degree,
-    factorial,
-    falling,
     infinite_sign,
     infinity,
     is_infinite,
-    log,
-    power,
 )
 from proofs_check.prover.calculus.sums import added
-from proofs_check.prover.calculus.terms import LARGEST_DEGREE, Term, linear, terms
-from proofs_check.prover.derivatives import derivative, product, total
-from proofs_check.statement import INFINITY, ZERO, Expr, Op, node
+from proofs_check.prover.calculus.terms import terms
+from proofs_check.prover.derivatives import derivative, total
+from proofs_check.statement import ZERO, Expr, Op, node
 
 
 def orientation(low: Expr, high: Expr, scope: Scope) -> int:
@@ -46,6 +38,12 @@ def orientation(low: Expr, high: Expr, scope: Scope) -> int:
     return -1
 
 
+def interior(x: Expr, one_end: Expr, other_end: Expr, scope: Scope, ends: Op = Op.LT) -> Scope:
+    """The scope with x between the ends, in whichever order they stand."""
+    low, high = (one_end, other_end)[:: orientation(one_end, other_end, scope)]
+    return scope.inside(x, low, high, ends)
+
+
 def require_constants(body: Expr, x: Expr, scope: Scope) -> None:
     """The parts of an integrand that are free of its variable must be defined, even on an empty range."""
     if x.name not in body.free:
@@ -59,7 +57,6 @@ def closed_integral(body: Expr, x: Expr, low: Expr, high: Expr, scope: Scope) ->
     """The value of an integral with low <= high."""
     require_constants(body, x, scope)
     if not is_infinite(low) and not is_infinite(high) and scope.known_sign(high - low) == 0:
-        scope.defined(at(body, x, low))
         return ZERO
     inner = scope.inside(x, low, high)
     body = resolved(body, x, inner)
@@ -117,7 +114,7 @@ def _by_antiderivative(body: Expr, x: Expr, low: Expr, high: Expr, scope: Scope,
     rest = total(special)
 
     def by_named_integrals() -> Expr:
-        value = _named(rest, x, low, high, scope)
+        value = Eulerian(x, scope).between(rest, low, high)
         return added((value, _across(total(primitives), body - rest, x, low, high, scope, inner)))
 
     def by_search() -> Expr:
@@ -161,87 +158,3 @@ def is_continuous(expr: Expr, x: Expr, scope: Scope) -> bool:
         elif part.op is Op.CASES and x.name in part.free:
             return False
     return True
-
-
-def _named(body: Expr, x: Expr, low: Expr, high: Expr, scope: Scope) -> Expr:
-    """Beta, Gamma and Gaussian integrals, once the range is moved to start at 0."""
-    if is_infinite(low) and is_infinite(high):
-        parts = terms(body, x, scope)
-        centres = ((term.expr, _centre(term, x, scope)) for term in parts)
-        return total(_named(f, x, low, c, scope) + _named(f, x, c, high, scope) for f, c in centres)
-    _require_open(low, high, scope)
-    if is_infinite(low):
-        body, length = at(body, x, high - x), INFINITY
-    else:
-        body, length = (body if low == ZERO else at(body, x, low + x)), high
-        length = INFINITY if is_infinite(high) else scope.simplify(high - low)
-    inner = scope.inside(x, ZERO, length)
-    parts = terms(_with_tidy_sums(body, x, inner), x, inner)
-    values = (
-        _gamma(t, x, inner, scope) if is_infinite(length) else _beta(t, x, length, scope) for t in parts
-    )
-    return scope.defined(total(values))
-
-
-def _with_tidy_sums(expr: Expr, x: Expr, scope: Scope) -> Expr:
-    if expr.op is Op.ADD and degree(expr, x) == 1:
-        slope, intercept = linear(expr, x, scope)
-        return total((product((slope, x)), intercept))
-    return expr.map(lambda arg: _with_tidy_sums(arg, x, scope))
-
-
-def _exponent(term: Term, x: Expr) -> Expr:
-    """The logarithm of the term's exponentials."""
-    return total(log(base) * exponent for base, exponent in term.powers if x.name not in base.free)
-
-
-def _centre(term: Term, x: Expr, scope: Scope) -> Expr:
-    exponent = _exponent(term, x)
-    if degree(exponent, x) != 2:
-        raise Unknown
-    slope, intercept = linear(derivative(exponent, x.name), x, scope)
-    return scope.simplify(scope.defined(-intercept / slope))
-
-
-def _beta(term: Term, x: Expr, length: Expr, scope: Scope) -> Expr:
-    """The integral from 0 to `length` of powers of linear factors that vanish at its ends."""
-    orders: tuple[list[Expr], list[Expr]] = ([], [])
-    sizes = [term.coefficient, length]
-    for base, exponent in term.powers:
-        linear(base, x, scope)
-        ends = [scope.simplify(at(base, x, end)) for end in (ZERO, length)]
-        if x.name in exponent.free or ZERO not in ends:
-            raise Unknown
-        side = ends.index(ZERO)
-        orders[side].append(exponent)
-        sizes.append(power(ends[1 - side], exponent))
-    m, n = (scope.simplify(total(exponents)) for exponents in orders)
-    value = _gamma_function(m + 1, scope) * _gamma_function(n + 1, scope) / _gamma_function(m + n + 2, scope)
-    scope.cite("the Beta integral", "by the Beta integral with exponents {} and {}", m, n)
-    return product(sizes) * value
-
-
-def _gamma(term: Term, x: Expr, inner: Scope, scope: Scope) -> Expr:
-    """The integral of x^m exp(c - r x^p) over the positive numbers."""
-    others = dict(term.split(lambda base, _: x.name in base.free)[0])
-    order = others.pop(x, ZERO)
-    parts = terms(inner.defined(_exponent(term, x)), x, inner)
-    match [part for part in parts if part.powers]:
-        case [Term(rate, ((base, p),))] if base == x and not others and x.name not in p.free | order.free:
-            scope.require(node(Op.LT, rate, 0), node(Op.GT, p, 0))
-            shape = scope.simplify((order + 1) / p)
-            size = term.coefficient * node(
-                Op.EXP, total(part.coefficient for part in parts if not part.powers)
-            )
-            value = size * _gamma_function(shape, scope) / (p * power(scope.simplify(-rate), shape))
-            scope.cite("the Gamma integral", "by the Gamma integral of shape {}", shape)
-            return value
-    raise Unknown
-
-
-def _gamma_function(shape: Expr, scope: Scope) -> Expr:
-    """Gamma at a positive integer, or at half of a small odd one."""
-    count = as_int(scope.simplify(shape - Fraction(1, 2)))
-    if count is not None and 0 <= count <= LARGEST_DEGREE:
-        return falling(shape - 1, count) * node(Op.SQRT, PI)
-    return scope.defined(factorial(scope.simplify(shape - 1)))

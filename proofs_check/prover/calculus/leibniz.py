@@ -4,7 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from proofs_check.prover.calculus.integrals import divergences, is_continuous, orientation, require_constants
+from proofs_check.prover.calculus.integrals import (
+    divergences,
+    interior,
+    is_continuous,
+    orientation,
+    require_constants,
+)
 from proofs_check.prover.calculus.scope import Scope, Unknown
 from proofs_check.prover.calculus.shapes import at, is_infinite, operators, replaced
 from proofs_check.prover.calculus.sums import require_range
@@ -67,7 +73,7 @@ def _on_closed_range(x: Expr, low: Expr, high: Expr, scope: Scope, test: Callabl
     if is_infinite(low) or is_infinite(high):
         return False
     scope.defined(low - high)
-    return test(scope) or test(scope.inside(x, *(low, high)[:: orientation(low, high, scope)], ends=Op.LE))
+    return test(scope) or test(interior(x, low, high, scope, Op.LE))
 
 
 def require_smooth(expr: Expr, x: Expr, low: Expr, high: Expr, scope: Scope) -> None:

@@ -252,8 +252,10 @@ def sequence_limit(expr: Expr, index: Expr, scope: Scope) -> Expr:
     def by_parity() -> Expr:
         if not any(part.op is Op.POW and index.name in part.args[1].free for part in expr.walk()):
             raise Unknown
-        halves = (shapes.at(expr, index, 2 * index + parity) for parity in (0, 1))
-        return common_limit(*(one_sided_limit(half, approach, counting) for half in halves), scope)
+        even, odd = (
+            one_sided_limit(shapes.at(expr, index, 2 * index + i), approach, counting) for i in (0, 1)
+        )
+        return common_limit(even, odd, scope)
 
     return scope.first(lambda: one_sided_limit(expr, approach, counting), by_parity)
 

@@ -25,12 +25,15 @@ _TAIL_STEPS = 2000
 
 
 def enclose(expr: Expr) -> arb | None:
-    """A ball around the value of a sum or integral with no free variables, which then has a value."""
+    """A ball around the value of a sum or integral with no free variables, which then has a value.
+
+    Raises `Undefined` if a term is undefined, or the integrand is on a whole interval.
+    """
     if expr == PI:
         return arb.pi()
     if expr.op not in (Op.SUM, Op.INTEGRAL) or expr.free or any(map(has_operators, expr.args)):
         return None
-    with suppress(Unknown, OutOfSteps, enclosure.Undefined, NotDifferentiable):
+    with suppress(Unknown, OutOfSteps, NotDifferentiable):
         ball = _series(*expr.args) if expr.op is Op.SUM else _integral(*expr.args)
         if ball.is_finite():
             return ball
@@ -39,7 +42,11 @@ def enclose(expr: Expr) -> arb | None:
 
 def bounds(name: Expr, meaning: Expr) -> list[Expr]:
     """Rational bounds on a variable that stands for a node, if the node can be enclosed."""
-    if (ball := enclose(meaning)) is None:
+    try:
+        ball = enclose(meaning)
+    except enclosure.Undefined:
+        ball = None
+    if ball is None:
         return []
     low, high = (int((end * 10**12).floor().unique_fmpz() or 0) for end in (ball.lower(), ball.upper()))
     low_end, high_end = Fraction(low - 1, 10**12), Fraction(high + 2, 10**12)
@@ -60,9 +67,8 @@ def _series(body: Expr, index: Expr, low: Expr, high: Expr) -> arb:
     first = as_int(low)
     if first is None or infinite_sign(high) <= 0 or abs(first) > _CUTOFF:
         raise Unknown
-    reach = _tail_reach(body, index, Op.SUM)
     head = sum((_value(body, index, Fraction(k)) for k in range(first, _CUTOFF + 1)), arb(0))
-    return head + _tail(body, index, reach)
+    return head + _tail(body, index, _tail_reach(body, index, Op.SUM))
 
 
 def _tail(body: Expr, x: Expr, reach: int) -> arb:
@@ -105,7 +111,11 @@ def _quadrature(body: Expr, x: Expr) -> arb:
     def panel(start: Fraction, end: Fraction) -> arb:
         box, width = _ball(start).union(_ball(end)), _ball(end - start)
         crude = width * _value(body, x, box)
-        if fourth is body or not crude.is_finite() or not (error := _value(fourth, x, box)).is_finite():
+        try:
+            error = _value(fourth, x, box)
+        except enclosure.Undefined:
+            return crude
+        if fourth is body or not crude.is_finite() or not error.is_finite():
             return crude
         left, middle, right = (_value(body, x, point) for point in (start, (start + end) / 2, end))
         return width * (left + 4 * middle + right) / 6 - width**5 * error / 2880

@@ -15,13 +15,14 @@ from proofs_check.prover.calculus.shapes import (
     infinite_sign,
     infinity,
     is_infinite,
+    operators,
     replaced,
 )
 from proofs_check.prover.calculus.sums import require_range
-from proofs_check.prover.calculus.terms import LARGEST_DEGREE, Term, linear, multiplied
-from proofs_check.prover.derivatives import derivative
+from proofs_check.prover.calculus.terms import LARGEST_DEGREE, Term, linear, multiplied, terms
+from proofs_check.prover.derivatives import derivative, total
 from proofs_check.prover.facts import CALCULUS
-from proofs_check.statement import ONE, ZERO, Expr, Op
+from proofs_check.statement import ONE, ZERO, Expr, Op, node
 
 
 class Span(NamedTuple):
@@ -81,6 +82,20 @@ def anchored(op: Op, span: Span, bound: Expr, scope: Scope) -> Span:
         with suppress(Unknown):
             return moved(op, span, bound, *linear(argument, bound, scope), scope)
     return span
+
+
+def spread_inner(body: Expr, outer: Expr, scope: Scope) -> Expr:
+    """The body, with the outer variable taken out of each finite sum in it whose bounds are free of it."""
+    spread = {}
+    for part in operators(body):
+        if part.op is Op.SUM and outer.name in part.free - (part.args[2] + part.args[3]).free:
+            summand, index, inner = scope.bind(*part.args[:2])
+            parts = terms(summand, index, inner.assuming(integers=[index.name]))
+            if not is_infinite(part.args[3]) and all(inner.is_defined(term.coefficient) for term in parts):
+                spread[part] = total(
+                    t.coefficient * node(Op.SUM, t.monomial, index, *part.args[2:]) for t in parts
+                )
+    return replaced(body, spread)
 
 
 def gap(start: Expr, end: Expr, scope: Scope) -> int:

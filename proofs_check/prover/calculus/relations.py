@@ -12,18 +12,20 @@ from proofs_check.prover.calculus.leibniz import differentiated
 from proofs_check.prover.calculus.reindexing import tidied
 from proofs_check.prover.calculus.scope import Scope, Unknown
 from proofs_check.prover.calculus.shapes import (
+    ABSTRACT,
     at,
     degree,
     has_operators,
     infinite_sign,
     is_infinite,
     operators,
+    replaced,
 )
 from proofs_check.prover.calculus.terms import linear
 from proofs_check.prover.calculus.unknowns import Unknowns, require_defined
-from proofs_check.prover.facts import CALCULUS
+from proofs_check.prover.facts import CALCULUS, holds_any
 from proofs_check.prover.proof import Proof
-from proofs_check.statement import NEGATION, ZERO, Expr, Op, node, number, variable
+from proofs_check.statement import INFINITY, NEGATION, ZERO, Expr, Op, node, number, variable
 
 _DEPTH = 4
 _STARTS = (5, 4, 3, 2, 1, 0, -1)
@@ -57,10 +59,12 @@ def _prove_closed(relation: Expr, doubts: list[Expr], scope: Scope, depth: int) 
     if (carried := _with_derivatives_taken(relation, scope, depth)) != relation:
         return deeper(carried, scope)
     start = len(scope.record.doubts)
+    # With an abstract function in it, no case would have a closed form either.
+    rules.insert(not holds_any(relation, ABSTRACT), partial(_by_unknowns, relation, scope))
     return scope.first(
         *rules,
-        partial(_by_unknowns, relation, scope),
         partial(by_merging, relation, scope, deeper),
+        partial(_by_complement, relation, scope),
         partial(_by_induction, relation, scope, depth),
         partial(_along_a_bound, relation, scope, depth),
         lambda: _by_cases(
@@ -98,7 +102,7 @@ def _by_convergence(relation: Expr, scope: Scope) -> Proof:
 
 
 def _by_unknowns(relation: Expr, scope: Scope) -> Proof:
-    unknowns = Unknowns(scope)
+    unknowns = Unknowns(scope, signs=relation.op is not Op.EQ)
     plain, inner = unknowns.eliminate(relation)
     # An equation that is assumed of the nodes is best used to be rid of one of them.
     for fact in inner.facts.assumptions:
@@ -160,6 +164,23 @@ def _by_cases(relation: Expr, doubts: list[Expr], scope: Scope, depth: int) -> P
             proof = prove(relation, scope.assuming(case), depth - 1)
         premises.append(Proof(proof.method, "if {}:", (case,), (proof,)))
     return Proof("cases", "", premises=tuple(premises))
+
+
+def _by_complement(relation: Expr, scope: Scope) -> Proof:
+    """Write a part of a textbook sum as the whole of it, less the terms that it leaves out."""
+    require_defined(relation.args[0] - relation.args[1], scope)
+    for part in (part for part in operators(relation) if part.op is Op.SUM):
+        body, index, low, high = part.args
+        tops = [p.args[0] for p in body.walk() if p.op is Op.BINOMIAL and index.name not in p.args[0].free]
+        end = tops[0] if tops else INFINITY
+        whole = closed(node(Op.SUM, body, index, 0, end), scope)
+        if not has_operators(whole):
+            before = closed(node(Op.SUM, body, index, 0, low - 1), scope)
+            after = ZERO if high == end else node(Op.SUM, body, index, high + 1, end)
+            with suppress(Unknown):
+                proof = _by_unknowns(replaced(relation, {part: whole - before - after}), scope)
+                return Proof(proof.method, "{} = {}", (part, whole - before - after), (proof,))
+    raise Unknown
 
 
 def _by_induction(relation: Expr, scope: Scope, depth: int) -> Proof:

@@ -6,16 +6,19 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from fractions import Fraction
+from functools import partial
 from typing import TypeVar
 
-from proofs_check.prover.calculus.shapes import PI, is_infinite, replaced
+from proofs_check.prover import search
+from proofs_check.prover.calculus.shapes import ABSTRACT, PI, is_infinite, replaced
 from proofs_check.prover.definedness import conditions
-from proofs_check.prover.facts import CALCULUS, Facts, holds_any
+from proofs_check.prover.facts import CALCULUS, Facts, Prover, holds_any
 from proofs_check.prover.proof import Proof
 from proofs_check.statement import RELATIONS, Expr, Op, fresh, node, variable
 
 Found = TypeVar("Found")
 
+_LIGHT: Prover = partial(search.prove, efforts=(1,))
 _PI = variable("π")  # the readers spell their names in ASCII
 _PI_BOUNDS = (node(Op.GT, _PI, Fraction("3.14159265358")), node(Op.LT, _PI, Fraction("3.14159265359")))
 
@@ -32,6 +35,7 @@ class NoValue(ArithmeticError):
 class Record:
     """The steps taken, and the expressions whose signs a rule wanted and did not get."""
 
+    prover: Prover = _LIGHT  # for the relations that a rule cannot do without
     steps: list[Proof] = field(default_factory=list)
     doubts: list[Expr] = field(default_factory=list)
     trusts: dict[str, None] = field(default_factory=dict)
@@ -80,18 +84,27 @@ class Scope:
         return facts.simplify(expr) if plain == expr else facts.simplify(plain).substitute({_PI.name: PI})
 
     def holds(self, relation: Expr, quick: bool = False) -> bool:
-        return self._accept(self._establish(relation, quick))
+        """A light try at a relation that may well be false."""
+        # Samples cannot tell the search that a relation among abstract functions is false.
+        quick = quick or (relation.op is not Op.EQ and holds_any(relation, ABSTRACT))
+        return self._accept(self._establish(relation, Facts.glance if quick else _LIGHT))
 
     def proof(self, relation: Expr) -> Proof:
-        if (proof := self._establish(relation, quick=False)) is None:
+        """The full try, with a share of the steps that are left."""
+        proof, budget = None, self.facts.budget
+        with budget.at_most(budget.left / 3):
+            proof = self._establish(relation, _LIGHT if relation.op is Op.EQ else self.record.prover)
+        if proof is None:
             raise Unknown
         return proof
 
     def require(self, *relations: Expr) -> None:
         for relation in relations:
-            if not self.holds(relation):
+            try:
+                self._accept(self.proof(relation))
+            except Unknown:
                 self.doubt(relation)
-                raise Unknown
+                raise
 
     def require_integer(self, *exprs: Expr) -> None:
         if not all(self.facts.is_integer(expr) for expr in exprs):
@@ -101,7 +114,10 @@ class Scope:
         if expr.op in (Op.NUMBER, Op.VARIABLE):
             return True
         facts, plain = self._for_facts(expr)
-        return self._accept(facts.defined(plain, smooth_in))
+        found = False
+        with facts.budget.at_most(facts.budget.left / 3):
+            found = self._accept(facts.defined(plain, smooth_in, self.record.prover))
+        return found
 
     def defined(self, expr: Expr, smooth_in: frozenset[str] = frozenset()) -> Expr:
         """The expression, once it is proved to be defined."""
@@ -163,9 +179,9 @@ class Scope:
                 del self.record.steps[start:]
         raise Unknown
 
-    def _establish(self, relation: Expr, quick: bool) -> Proof | None:
+    def _establish(self, relation: Expr, prover: Prover) -> Proof | None:
         facts, plain = self._for_facts(relation)
-        return None if holds_any(plain, CALCULUS) else facts.establish(plain, quick)
+        return None if holds_any(plain, CALCULUS) else facts.establish(plain, prover=prover)
 
     def _for_facts(self, expr: Expr) -> tuple[Facts, Expr]:
         """The facts and the expression, with pi, if it is there, as a variable between close bounds."""

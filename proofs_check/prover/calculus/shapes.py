@@ -9,6 +9,7 @@ from proofs_check.prover.derivatives import product, total
 from proofs_check.prover.facts import CALCULUS, holds_any
 from proofs_check.statement import INFINITY, ONE, ZERO, Expr, Op, Operand, node, number, variable
 
+ABSTRACT = frozenset({Op.CALL})
 KINKS = frozenset({Op.ABS, Op.MAX, Op.MIN, Op.CASES})
 
 E = node(Op.EXP, 1)

@@ -9,19 +9,30 @@ from proofs_check.prover.calculus.hypergeometric import named_sum
 from proofs_check.prover.calculus.limits import Approach, divergence, sequence_limit
 from proofs_check.prover.calculus.pieces import has_kinks, resolved, switches, zeros
 from proofs_check.prover.calculus.scope import NoValue, Scope, Unknown
-from proofs_check.prover.calculus.shapes import as_int, at, infinite_sign, infinity, is_infinite
+from proofs_check.prover.calculus.shapes import (
+    MINUS_ONE,
+    as_int,
+    at,
+    degree,
+    infinite_sign,
+    infinity,
+    is_infinite,
+)
 from proofs_check.prover.calculus.terms import (
     Powers,
     Term,
     factored,
     is_rational,
+    linear,
     multiplied,
     partial_fractions,
     terms,
 )
-from proofs_check.prover.derivatives import total
-from proofs_check.statement import ZERO, Expr, Op, node
+from proofs_check.prover.derivatives import product, total
+from proofs_check.prover.facts import holds_any
+from proofs_check.statement import ONE, ZERO, Expr, Op, node, number
 
+FEW_TERMS = 6
 _SHIFTS = (0, 1, -1, 2, -2, 3, -3, 4, -4)
 
 
@@ -59,6 +70,8 @@ def closed_sum(body: Expr, index: Expr, low: Expr, high: Expr, scope: Scope) -> 
     inner.defined(body)
     return scope.first(
         lambda: _by_terms(body, index, low, high, scope, inner),
+        lambda: _by_gosper(body, index, low, high, scope, inner),
+        lambda: _by_halves(body, index, low, high, scope),
         lambda: _diverging(body, index, high, scope),
         lambda: _in_pieces(body, index, low, high, scope),
     )
@@ -71,14 +84,34 @@ def _in_pieces(body: Expr, index: Expr, low: Expr, high: Expr, scope: Scope) -> 
     for point in zeros((*switches(body), *exponents), index, scope, inner):
         within = [node(Op.LE, low, point)] + [node(Op.LE, point, high)] * (not is_infinite(high))
         if scope.facts.is_integer(point) and all(map(scope.holds, within)):
-            before = closed_sum(body, index, low, point - 1, scope) if point != scope.simplify(low) else ZERO
-            last = not is_infinite(high) and point == scope.simplify(high)
-            after = ZERO if last else closed_sum(body, index, point + 1, high, scope)
-            return added((before, scope.defined(at(body, index, point)), after))
+            ranges = ((low, point - 1), (point, point), (point + 1, high))
+            return added([_piece(body, index, start, end, scope) for start, end in ranges])
         scope.doubt(*within)
     if exponents and inner.holds(node(Op.EQ, body, 0)):
         return ZERO
     raise Unknown
+
+
+def _piece(body: Expr, index: Expr, low: Expr, high: Expr, scope: Scope) -> Expr:
+    return scope.first(
+        lambda: scope.defined(total(written_out(body, index, low, high, scope, FEW_TERMS))),
+        lambda: closed_sum(body, index, low, high, scope),
+    )
+
+
+def _by_halves(body: Expr, index: Expr, low: Expr, high: Expr, scope: Scope) -> Expr:
+    """A series in 2k, such as that of cosh, is the mean of a series in k and its alternating twin."""
+    divisors = (part.args[-1] for part in body.walk() if part.op in (Op.FACTORIAL, Op.DIV))
+    slopes = {linear(part, index, scope)[0] for part in divisors if degree(part, index) == 1}
+    if not is_infinite(high) or slopes != {number(2)}:
+        raise Unknown
+    whole, start = at(body, index, index / 2), scope.simplify(2 * low)
+    inner = scope.counting(index, start, high)
+    inner.defined(whole)
+    halves = [_by_terms(sign * whole, index, start, high, scope, inner) for sign in (ONE, MINUS_ONE**index)]
+    if any(map(is_infinite, halves)):
+        raise Unknown
+    return total(halves) / 2
 
 
 def _is_zero(base: Expr, index: Expr, scope: Scope) -> bool:
@@ -120,24 +153,54 @@ def _by_terms(body: Expr, index: Expr, low: Expr, high: Expr, scope: Scope, inne
             values.append(scope.first(partial(rule, total(parts), kernel)))
         except Unknown:
             polynomial, fractions = _fractions(total(parts), index, scope)
-            left += [factored(part * multiplied(kernel), index, inner) for part in (polynomial, *fractions)]
+            left += [
+                factored(product((part, multiplied(kernel))), index, inner)
+                for part in (polynomial, *fractions)
+            ]
     if left:
         primitive, residues = _telescoped([term for term in left if term.coefficient != ZERO], index, inner)
         for term in residues:
             rational, kernel = term.split(lambda base, exponent: is_rational(base, exponent, index))
             values.append(rule(Term(term.coefficient, rational).expr, kernel))
         steps = total(term.expr for term in left) - total(term.expr for term in residues)
-        inner.require(node(Op.EQ, at(primitive, index, index + 1) - primitive, steps))
-        if primitive != ZERO:
-            scope.cite("telescoping", "{} is the step of {} from {} to the next", steps, primitive, index)
-            end = (
-                sequence_limit(primitive, index, scope)
-                if is_infinite(high)
-                else at(primitive, index, high + 1)
-            )
-            values += [end, -at(primitive, index, low)]
+        values.append(_across(primitive, steps, index, low, high, scope, inner))
     value = added(values)
     return value if is_infinite(value) else scope.defined(value)
+
+
+def _across(
+    primitive: Expr, body: Expr, index: Expr, low: Expr, high: Expr, scope: Scope, inner: Scope
+) -> Expr:
+    """The sum of the body, once it is proved to be the step of the primitive."""
+    inner.require(node(Op.EQ, at(primitive, index, index + 1) - primitive, body))
+    if primitive == ZERO:
+        return ZERO
+    scope.cite("telescoping", "the terms are the steps of {} from one {} to the next", primitive, index)
+    start = scope.defined(at(primitive, index, low))
+    if is_infinite(high):
+        return added((sequence_limit(primitive, index, scope), -start))
+    return scope.defined(at(primitive, index, high + 1)) - start
+
+
+def _by_gosper(body: Expr, index: Expr, low: Expr, high: Expr, scope: Scope, inner: Scope) -> Expr:
+    """Gosper's method, where its polynomial is a constant.
+
+    If the body is P h, with h(k + 1) / h(k) = a(k) / b(k), then b(k - 1) h(k) has the step (a(k) - b(k - 1)) h(k).
+    """
+    if not holds_any(body, frozenset({Op.FACTORIAL, Op.BINOMIAL})) or not (
+        parts := terms(body, index, inner)
+    ):
+        raise Unknown
+    kernel = multiplied(parts[0].split(lambda base, exponent: is_rational(base, exponent, index))[1])
+    before = scope.counting(index, low, high if is_infinite(high) else high - 1)
+    ratio = factored(before.simplify(at(kernel, index, index + 1) / kernel), index, inner)
+    below, above = ratio.split(lambda _, exponent: (as_int(exponent) or 0) < 0)
+    a = ratio.coefficient * multiplied(above)
+    b = at(multiplied(tuple((base, number(-exponent.number)) for base, exponent in below)), index, index - 1)
+    scale = inner.simplify(body / (kernel * (a - b)))
+    if index.name in scale.free:
+        raise Unknown
+    return _across(scale * b * kernel, body, index, low, high, scope, inner)
 
 
 def _fractions(weight: Expr, index: Expr, scope: Scope) -> tuple[Expr, list[Expr]]:

@@ -155,6 +155,9 @@ def partial_fractions(expr: Expr, bound: Expr, scope: Scope) -> tuple[Expr, list
     term = factored(scope.simplify(expr), bound, scope)
     if not all(is_rational(base, exponent, bound) for base, exponent in term.powers):
         raise Unknown
+    term = factored(
+        product((term.coefficient, *(_split(*pair, bound, scope) for pair in term.powers))), bound, scope
+    )
     fractions = []
     for base, exponent in term.powers:
         if (order := -int(exponent.number)) > LARGEST_DEGREE:
@@ -172,3 +175,15 @@ def partial_fractions(expr: Expr, bound: Expr, scope: Scope) -> tuple[Expr, list
     if degree(polynomial, bound) is None:
         raise Unknown
     return polynomial, [fraction for fraction in fractions if fraction[0] != ZERO]
+
+
+def _split(base: Expr, exponent: Expr, bound: Expr, scope: Scope) -> Expr:
+    """The power, in linear factors if it is a quadratic denominator with two real roots."""
+    if exponent.number > 0 or degree(base, bound) != 2:
+        return power(base, exponent)
+    double, middle = linear(derivative(base, bound.name), bound, scope)
+    discriminant = scope.simplify(middle**2 - 2 * double * at(base, bound, 0))
+    if not _is_positive(discriminant, scope):
+        raise Unknown
+    low, high = (double * bound + middle + sign * node(Op.SQRT, discriminant) for sign in (-1, 1))
+    return power(low * high * scope.defined(1 / (2 * double)), exponent)

@@ -11,18 +11,36 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from proofs_check.prover.calculus.closing import closed, value
-from proofs_check.prover.calculus.integrals import orientation
+from proofs_check.prover.calculus.eulerian import Eulerian, exact_gamma
+from proofs_check.prover.calculus.integrals import interior, orientation
 from proofs_check.prover.calculus.leibniz import require_integrable, require_smooth
 from proofs_check.prover.calculus.limits import Approach, divergence
 from proofs_check.prover.calculus.numerics import bounds
-from proofs_check.prover.calculus.reindexing import Span, anchored, by_parts, common_range, gap, tidied
+from proofs_check.prover.calculus.reindexing import (
+    Span,
+    anchored,
+    by_parts,
+    common_range,
+    gap,
+    spread_inner,
+    tidied,
+)
 from proofs_check.prover.calculus.scope import NoValue, Scope, Unknown
-from proofs_check.prover.calculus.shapes import at, has_operators, is_infinite, operators, replaced
+from proofs_check.prover.calculus.shapes import (
+    ABSTRACT,
+    at,
+    falling,
+    has_operators,
+    is_infinite,
+    operators,
+    replaced,
+)
 from proofs_check.prover.calculus.sums import require_range, shift_of
 from proofs_check.prover.calculus.terms import Term, terms
 from proofs_check.prover.derivatives import product, total
+from proofs_check.prover.facts import holds_any
 from proofs_check.prover.proof import Proof
-from proofs_check.statement import ONE, ZERO, Expr, Op, node
+from proofs_check.statement import INFINITY, ONE, ZERO, Expr, Op, node
 
 _PARTS_DEPTH = 3
 
@@ -39,7 +57,7 @@ class _Running:
 class Unknowns:
     """Rewrites relations without their nodes, proving that each node has a value."""
 
-    def __init__(self, scope: Scope, signs: bool = True) -> None:
+    def __init__(self, scope: Scope, signs: bool) -> None:
         self._assumptions = scope.facts.assumptions
         self._assumed = [part for fact in self._assumptions for part in _unguarded(fact)]
         self._signs = signs
@@ -48,6 +66,7 @@ class Unknowns:
         self._known: list[Expr] = []
         self._written: dict[Expr, Expr] = {}
         self._running: list[_Running] = []
+        self._gammas: dict[Expr, Expr] = {}
         self._products: dict[Expr, Span] = {}
 
     def eliminate(self, expr: Expr) -> tuple[Expr, Scope]:
@@ -94,19 +113,18 @@ class Unknowns:
             written = self._by_terms(part.op, span, _PARTS_DEPTH)
         except Unknown:
             written = self._variable(part)
-        if self._signs:
-            self._known += self._sign_facts(part.op, span, written)
+        self._known += self._sign_facts(part.op, span, written)
         return written
 
     def _within(self, op: Op, span: Span) -> Scope:
         if op is not Op.INTEGRAL:
             return self.scope.counting(self.index, span.low, span.high)
         with suppress(Unknown):
-            return self.scope.inside(self.index, *span[1:][:: orientation(span.low, span.high, self.scope)])
+            return interior(self.index, span.low, span.high, self.scope)
         return self.scope
 
     def _by_terms(self, op: Op, span: Span, depth: int) -> Expr:
-        parts = terms(span.body, self.index, self._within(op, span))
+        parts = terms(spread_inner(span.body, self.index, self.scope), self.index, self._within(op, span))
         written = (self._term(op, term, span, depth) for term in parts)
         found = total(
             self._rewrite(term.coefficient) * each for term, each in zip(parts, written, strict=True)
@@ -122,6 +140,10 @@ class Unknowns:
             if not is_infinite(found := value(alone, self.scope)):
                 return found
         require_value(alone, self.scope)
+        if op is Op.INTEGRAL and not holds_any(body, ABSTRACT):
+            with suppress(Unknown):
+                if orientation(low, high, self.scope) > 0:
+                    return Eulerian(self.index, self.scope, self._gamma).between(body, low, high)
         if op is Op.INTEGRAL and depth:
             with suppress(Unknown):
                 primitive, rest = by_parts(Term(ONE, term.powers), self.index, self._within(op, span))
@@ -133,6 +155,20 @@ class Unknowns:
         after = shift + (op is Op.SUM)
         start = self._total(running, low if is_infinite(low) else low + shift)
         return ratio * (self._total(running, high if is_infinite(high) else high + after) - start)
+
+    def _gamma(self, shape: Expr, scope: Scope) -> Expr:
+        """The Gamma function, with one variable for all the shapes that differ by whole numbers."""
+        with suppress(Unknown):
+            return exact_gamma(shape, scope)
+        scope.require(node(Op.GT, shape, 0))
+        for known, written in self._gammas.items():
+            with suppress(Unknown):
+                steps = gap(known, shape, scope)
+                return written * falling(shape - 1, steps) / falling(known - 1, -steps)
+        body = self.index ** (shape - 1) * node(Op.EXP, -self.index)
+        self._gammas[shape] = self._variable(node(Op.INTEGRAL, body, self.index, 0, INFINITY))
+        self._known.append(node(Op.GT, self._gammas[shape], 0))
+        return self._gammas[shape]
 
     def _model(self, op: Op, span: Span) -> tuple[_Running, int, Expr]:
         """A running total, and s and c such that the body at j is c times its body at j + s."""
@@ -179,7 +215,7 @@ class Unknowns:
             filled = endless or self.scope.holds(node(Op.LE if op is Op.SUM else Op.LT, span.low, span.high))
             body, inner = without_nodes(span.body, self._within(op, span))
             for sign in (Op.GT, Op.LT) * filled + (Op.GE, Op.LE):
-                if inner.holds(node(sign, body, 0)):
+                if inner.holds(node(sign, body, 0), quick=not self._signs):
                     self.legend.append(
                         Proof("signs of the terms", "{}, term by term", (node(sign, written, 0),))
                     )
@@ -205,9 +241,7 @@ class Unknowns:
             )
             self._known += self._product_facts(Span(model.body, low, high), core)
             for name, factors in zip(group, outside, strict=True):
-                if any(map(has_operators, factors)):
-                    raise Unknown
-                shared[name.name] = product((core, *factors))
+                shared[name.name] = product((core, self._rewrite(closed(product(factors), self.scope))))
         return shared
 
     def _like(self, span: Span, model: Span) -> Span:
@@ -242,8 +276,8 @@ def _unguarded(fact: Expr) -> list[Expr]:
     return [] if guarded else list(operators(fact))
 
 
-def without_nodes(expr: Expr, scope: Scope, signs: bool = True) -> tuple[Expr, Scope]:
-    return Unknowns(scope, signs).eliminate(expr) if has_operators(expr) else (expr, scope)
+def without_nodes(expr: Expr, scope: Scope) -> tuple[Expr, Scope]:
+    return Unknowns(scope, signs=False).eliminate(expr) if has_operators(expr) else (expr, scope)
 
 
 def require_defined(expr: Expr, scope: Scope) -> Expr:
