@@ -1,8 +1,8 @@
 """The sample of steps, through `prove` and through SymPy, z3 and Maxima: `python -m tests.benchmarks.prover`.
 
-Each peer gets the step already parsed and its assumptions in the form that suits it best, and has the same time
-limit. Our time includes reading the text, the trip to the worker and the repair of a false step. All times are on
-the wall clock, each tool being warmed up first.
+Each peer gets the step already parsed, its assumptions in the form that suits it best, and the same time
+limit. Our time includes reading the text, the trip to the worker and the repair of a false step. All times
+are on the wall clock, after a warm-up.
 """
 
 import operator
@@ -90,7 +90,7 @@ def to_sympy(expr, integers):
 
 
 def positive_chart(statement):
-    """The variables in terms of positive symbols, which is how SymPy decides most, and whether that is all."""
+    """The variables in positive symbols, where SymPy decides most, and whether that uses every assumption."""
     lows, highs, complete = {}, {}, True
     for link in statement.assumptions:
         small, large = (
@@ -147,7 +147,7 @@ Z3 = ARITHMETIC | {
 
 
 def by_z3(statement):
-    """Derivatives are worked out for it. What it cannot express is a fresh variable, and then `sat` says nothing."""
+    """Derivatives are worked out for it. What it cannot express is a fresh variable, which voids `sat`."""
     atoms, sides = {}, []
 
     def translate(expr):

@@ -43,14 +43,16 @@ LAWS = """
     (A^B)^C = A^(B*C); (A*B)^C = A^C*B^C; A^B*A^C = A^(B + C); (A^2)^(1/2) = A; A^n*A = A^(n + 1)
     A^(n - 1)*A = A^n; (A^n)^2 = A^(2*n); (-A)^(2*n) = A^(2*n); A^n >= 0; A^0 = 1; (A/B)^n = A^n/B^n
     A/A = 1; A*B/B = A; 1/(1/A) = A; (A^2 - B^2)/(A - B) = A + B; A/B + C = (A + B*C)/B; 0*log(A) = 0
-    abs(A*B) = abs(A)*B; max(A, B) + min(A, B) = A + B; max(A*C, B*C) = C*max(A, B); abs(A + B) <= abs(A) + abs(B)
-    exp(A) >= 1 + A; log(A) <= A - 1; log(1 + A) >= A/(1 + A); exp(A) >= 1 + A + A^2/2; exp(-A) <= 1/(1 + A)
-    A^2 + B^2 >= 2*A*B; A + B >= 2*sqrt(A*B); A + 1/A >= 2; A^2 >= 0; A^2 >= A; A*(1 - A) <= 1/4; A/(A + B) <= 1
-    (1 + A)^n >= 1 + n*A; (1 + A)^B >= 1 + A*B; A^B <= A; A^B >= 0; A^B <= 1; sqrt(A + B) <= sqrt(A) + sqrt(B)
-    A*log(A) >= A - 1; log(A) <= sqrt(A); (A - B)*(exp(A) - exp(B)) >= 0; (A - B)*log(A/B) >= 0; A*exp(-A) <= 1/e
-    A >= B; A >= 0; A != 0; A != B; A*B >= 0; 1/A >= 1/(A + 1); diff(A, x) >= 0; diff(A, x, 2) >= 0
-    diff(A*B, x) = diff(A, x)*B + A*diff(B, x); diff(log(A), x) = diff(A, x)/A; diff(abs(A), x)^2 = diff(A, x)^2
-    diff(A^n, x) = n*A^(n - 1)*diff(A, x); diff(sqrt(A), x) = diff(A, x)/(2*sqrt(A)); diff(max(x, A), x) >= 0
+    abs(A*B) = abs(A)*B; max(A, B) + min(A, B) = A + B; max(A*C, B*C) = C*max(A, B)
+    abs(A + B) <= abs(A) + abs(B); exp(A) >= 1 + A; log(A) <= A - 1; log(1 + A) >= A/(1 + A)
+    exp(A) >= 1 + A + A^2/2; exp(-A) <= 1/(1 + A); A^2 + B^2 >= 2*A*B; A + B >= 2*sqrt(A*B); A + 1/A >= 2
+    A^2 >= 0; A^2 >= A; A*(1 - A) <= 1/4; A/(A + B) <= 1; (1 + A)^n >= 1 + n*A; (1 + A)^B >= 1 + A*B
+    A^B <= A; A^B >= 0; A^B <= 1; sqrt(A + B) <= sqrt(A) + sqrt(B); A*log(A) >= A - 1; log(A) <= sqrt(A)
+    (A - B)*(exp(A) - exp(B)) >= 0; (A - B)*log(A/B) >= 0; A*exp(-A) <= 1/e; A >= B; A >= 0; A != 0; A != B
+    A*B >= 0; 1/A >= 1/(A + 1); diff(A, x) >= 0; diff(A, x, 2) >= 0
+    diff(A*B, x) = diff(A, x)*B + A*diff(B, x); diff(log(A), x) = diff(A, x)/A
+    diff(abs(A), x)^2 = diff(A, x)^2; diff(A^n, x) = n*A^(n - 1)*diff(A, x)
+    diff(sqrt(A), x) = diff(A, x)/(2*sqrt(A)); diff(max(x, A), x) >= 0
     sum(A^k, k, 0, n - 1) = (1 - A^n)/(1 - A); sum(A^k, k, 1, n) >= 0; sum(k*A, k, 1, n) = A*n*(n + 1)/2
     sum(binomial(n, k)*A^k, k, 0, n) = (1 + A)^n; product(A, k, 1, n) = A^n; sum(A^k, k, 0, n) <= n + 1
     sum(1/(k*(k + 1)), k, 1, n) = n/(n + 1); sum(A^k, k, 2, n) = A^2*sum(A^k, k, 0, n - 2)

@@ -78,7 +78,7 @@ def _value(expr, point):
         low, high = (_integer(value(bound, point)) for bound in args[2:])
         if low is None or high is None or high < low - 1:
             raise NoValue
-        if high - low > 300:
+        if high - low > 1000:
             raise CannotTell
         terms = [value(args[0], {**point, args[1].name: mp.mpf(k)}) for k in range(low, high + 1)]
         return _sum(*terms) if op is Op.SUM else mp.fprod(terms)

@@ -21,7 +21,7 @@ def read(text):
         ("diff(x^n, x) = n*x^n | x > 0", "replace n by n - 1"),
         ("log(p/q) + log(q/r) = log(p/q) | p > 0; q > 0; r > 0", "replace q by r"),
         ("(x + y)*(x - y) = x^2 - y^2 + x*y", "drop the term x*y"),
-        ("sum(k, k, 1, n + 1) = n*(n + 1)/2 | n integer; n >= 1", "drop the term 1"),
+        ("sum(k^2, k, 1, n - 1) = n*(n + 1)*(2*n + 1)/6 | n integer; n >= 1", "replace n - 1 by n"),
         ("c - max(b, c) = max(c - b, 0)", "replace max(c - b, 0) by min(c - b, 0)"),
         ("u'(t) + u(t) = s | s > 0; f > 0 | u(t) = f + C*exp(-t)", "replace s by f"),
         (
@@ -36,6 +36,7 @@ def read(text):
         ("mu*s/((mu + 1)*g - s) < 1 | mu > 0; s > 0; g > 0; (mu + 1)*g != s", "assume g > s"),
         ("sqrt(mu^2*t^2) = mu*t | t > 0", "assume mu >= 0"),
         ("(1 - d^2)/(1 - d) = 1 + d", "assume d != 1"),
+        ("limit(exp((g - r)*t), t, oo) = 0 | 0 < g <= r", "assume g < r"),
         ("sum(2, k, 1, T) = 2*T | T >= 1", "assume T integer"),
         ("diff(v - (1 - F(v))/F'(v), v) > 0 | F function; 0 < F(v) < 1; F'(v) > 0", "assume F''(v) >= 0"),
     ],

@@ -80,8 +80,11 @@ def audit_proof(statement, rng):
 
 def audit_refutation(statement, counterexample):
     """Whether the counterexample, as printed, could be confirmed. It fails if it is none."""
-    functions = [f"{name} = {text}" for name, text in counterexample.items() if "(" in name]
-    definitions = read_statement("0 = 0", (), functions).definitions if functions else ()
+    definitions = tuple(
+        Definition(name.removesuffix("(z)"), ("z",), read_expression(text))
+        for name, text in counterexample.items()
+        if name.endswith("(z)")
+    )
     concrete = Statement(statement.claim, statement.assumptions, definitions=definitions).expanded()
     numbers = {name: text for name, text in counterexample.items() if "(" not in name}
     try:

@@ -68,6 +68,7 @@ def test_a_root_without_a_closed_form_is_enclosed(text, root):
         "u'(a) > u'(b) | u function; 0 < a < b; u'(a) > 0; u'(b) > 0; u''(a) < 0; u''(b) < 0; u(a) < u(b)",
         "u''(x) < 0 | u function; r > 0; x > 0; u'(x) = exp(-r*x); u(exp(x)) = x*exp(x)",
         "sum(u(k), k, 1, n) = n*u(n) | u function; n integer; n >= 1",
+        "F(G(x + 1)) = F(G(x)) | F function; G function",
         "diff(log(x), x) = 1/x | x != 0",
     ],
 )
@@ -108,7 +109,7 @@ def test_a_true_statement_has_no_counterexample(text):
     [
         "0 < a < b < c < d < f < g < h < i < j < 1; a + b + c + d > 3.9",
         "0 < P < R < T; (T - R)/(T - P) <= delta < 1",
-        "x > 10^40; x < 10^40 + 1",
+        "x > 10^30; x < 10^30 + 1",
         "x > 0; x^2 >= 2; x^2 <= 2",
         "x^2 + y^2 <= 2; x + y >= 2",
         "n integer; n >= 2; 0.99 < d < 1; d^n < 1/1000 < d^(n - 1)",

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import reduce
 
 from proofs_check.notation import plain, plain_definition
 from proofs_check.prover.derivatives import product, total
@@ -79,7 +80,11 @@ def negated(expr: Expr) -> Expr:
 
 
 def plus(expr: Expr, term: Expr) -> Expr:
-    return total((*(expr.args if expr.op is Op.ADD else (expr,)), term))
+    terms = list(expr.args if expr.op is Op.ADD else (expr,))
+    if negated(term) not in terms:
+        return total((*terms, term))
+    terms.remove(negated(term))
+    return total(terms)
 
 
 def times(factor: Expr, expr: Expr) -> Expr:
@@ -87,7 +92,11 @@ def times(factor: Expr, expr: Expr) -> Expr:
         return -times(factor, expr.args[0])
     if expr.op is Op.DIV:
         return times(factor, expr.args[0]) / expr.args[1]
+    if factor.op is Op.MUL:
+        return reduce(lambda done, part: times(part, done), reversed(factor.args), expr)
     first, *rest = expr.args if expr.op is Op.MUL else (expr,)
+    if factor.free and (first, *rest).count(factor) == 1:
+        return product(part**2 if part == factor else part for part in (first, *rest))
     if first.op is not Op.NUMBER:
         return product((factor, first, *rest))
     return product(

@@ -5,8 +5,9 @@ One pass down each side, at two points, replaces trying every edit at every plac
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
+from itertools import product
 from typing import NamedTuple
 
 from flint import arb
@@ -32,6 +33,7 @@ from proofs_check.statement import BINDERS, ONE, ZERO, Expr, Op, number, variabl
 
 MAX_LEAVES = 4  # in a part that is put in or taken out
 MAX_HEIGHT = 16  # of a number that is put in, in bits
+_NEUTRAL = {Op.ADD: 0, Op.MUL: 1, Op.DIV: 1, Op.POW: 1}
 
 
 class Sample(NamedTuple):
@@ -50,7 +52,9 @@ class Sample(NamedTuple):
 Pair = Sequence[arb]
 
 
-def fitted_edits(link: Expr, path: Path, samples: Sequence[Sample], names: dict[str, Pair]) -> Iterator[Edit]:
+def fitted_edits(
+    link: Expr, path: Path, samples: Sequence[Sample], names: Mapping[str, Pair]
+) -> Iterator[Edit]:
     """Edits after which the equation `link` holds at the samples."""
     stock = _Stock(names)
     for side in (0, 1):
@@ -65,7 +69,7 @@ def fitted_edits(link: Expr, path: Path, samples: Sequence[Sample], names: dict[
 class _Stock:
     """The small parts of the statement, to be looked up by their values."""
 
-    def __init__(self, names: dict[str, Pair]) -> None:
+    def __init__(self, names: Mapping[str, Pair]) -> None:
         self._parts: dict[tuple[str, ...], Expr] = {}
         for name, values in names.items():
             self._add(variable(name), values)
@@ -108,7 +112,9 @@ def _descend(
     args = list(zip(*([child.value() for child in same] for same in children), strict=True))
     for index in reversed(range(len(expr.args))):
         inner = [_inverse(expr.op, index, *point) for point in zip(args, values, needed, strict=True)]
-        yield from _descend(expr.args[index], children[index], inner, (*path, index), expr.op, stock)
+        even = expr.op is Op.POW and index == 0 and expr.args[1] == number(2)
+        for signed in product(*((x, -x) for x in inner)) if even else [inner]:
+            yield from _descend(expr.args[index], children[index], signed, (*path, index), expr.op, stock)
 
 
 def _inverse(op: Op, index: int, args: Sequence[arb], value: arb, needed: arb) -> arb:
@@ -154,12 +160,7 @@ def _fits(expr: Expr, parent: Op, values: Pair, needed: Pair, stock: _Stock) -> 
     if (constant := _constant(needed)) is not None:
         if not expr.free and expr.op in (Op.NUMBER, Op.NEG, Op.DIV) and (constant or parent is Op.ADD):
             yield NUMBER + (constant.denominator > 1) + height(constant) / 20, _literal(constant)
-        elif size <= MAX_LEAVES and (parent, constant) in (
-            (Op.ADD, 0),
-            (Op.MUL, 1),
-            (Op.DIV, 1),
-            (Op.POW, 1),
-        ):
+        elif size <= MAX_LEAVES and constant == _NEUTRAL.get(parent):
             yield REMOVAL + (size - 1) / 2, ONE if constant else ZERO
         elif size == 1 and constant:
             yield NAME + 1, _literal(constant)
@@ -176,6 +177,12 @@ def _fits(expr: Expr, parent: Op, values: Pair, needed: Pair, stock: _Stock) -> 
         yield INSERTION + (step.denominator > 1) + (parent is not Op.POW) / 2, plus(expr, _literal(step))
     if size <= MAX_LEAVES and _constant([new * old for new, old in zip(needed, values, strict=True)]) == 1:
         yield NUMBER + 0.5, expr.args[1] / expr.args[0] if expr.op is Op.DIV else 1 / expr
+    if (
+        expr.free
+        and expr.op is not Op.POW
+        and _constant([r / old for r, old in zip(ratio, values, strict=True)]) == 1
+    ):
+        yield NUMBER + 0.5, expr**2
     if size <= MAX_LEAVES and (part := stock.find(needed)):
         yield NAME + (size + leaves(part) - 2) / 2, part
     if size <= 2 and (part := stock.find([-value for value in needed])):

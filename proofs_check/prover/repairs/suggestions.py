@@ -122,13 +122,15 @@ class _Failure:
                     lambda: f"assume {declared}",
                 )
         functions = self._problem.functions
-        claim = node(Op.AND, *self._problem.links) if functions else expanded.claim
-        for relation in separating(claim, statement.integers, good, bad) if good and bad else ():
+        searched = (
+            Statement(node(Op.AND, *self._problem.links), (), statement.integers) if functions else expanded
+        )
+        for relation in separating(searched, good, bad) if good and bad else ():
             if written := functions.restored(relation) if functions else relation:
                 yield assuming(statement, written), partial(_assume, written)
 
     def _tightest_edits(self) -> list[Edit]:
-        """Changes of a sign or a number that make an inequality hold at the points seen, with least to spare."""
+        """Changes of a sign or a number after which an inequality seems to hold, tightest first."""
         if self._problem.functions is not None or self._link.op is Op.NE:
             return []
         points = [values for _, values in (*reversed(self._failures), *self._ordinary)]

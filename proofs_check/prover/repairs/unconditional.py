@@ -96,10 +96,10 @@ def _positivity(expanded: Statement) -> list[Expr]:
 
 
 def _is_slip(edit: Edit, statement: Statement) -> bool:
-    """Whether the edit could be a slip of the pen. A premise, too, becomes an identity if enough is changed."""
+    """Whether the edit undoes a slip of the pen. Enough change makes an identity of any premise."""
     side, mended = statement.claim.args[edit.path[0]], edit.applied(statement)
     if edit.cost > MAX_MENDING_COST or leaves(side) < 2:
         return False
-    # To lose a variable, or to gain a whole expression in new ones, is to use what the author assumed of them.
+    # To lose a variable, or to gain an expression in new ones, is to use what the author assumed of them.
     gained = edit.new.free - replace(statement, claim=side).expanded().claim.free - side.free
     return statement.expanded().claim.free == mended.expanded().claim.free and len(gained) <= 1

@@ -61,7 +61,7 @@ def complexity(value: Fraction) -> int:
 
 
 def simpler(value: Fraction) -> Iterator[Fraction]:
-    """Numbers to try in place of `value`, simplest first: plain ones, less extreme ones, and its roundings."""
+    """Numbers to try in place of `value`, simplest first: plain ones, less extreme ones, its roundings."""
     yield from PLAINEST
     if height(value) <= SIMPLE_HEIGHT:
         return
