@@ -11,11 +11,11 @@ from mpmath import mpf
 
 from numeric.digits import certain
 from numeric.discrete.formulas import Routine
-from numeric.discrete.paths import Actions, read_path, total
+from numeric.discrete.paths import Actions, read_path
 from numeric.discrete.plan import Plan
 from numeric.discrete.problem import Problem
 from numeric.discrete.response import best_response
-from numeric.discrete.schedule import Surroundings, read_deadline
+from numeric.discrete.surroundings import Surroundings, combined, read_deadline
 from numeric.inputs import whole
 from numeric.routines import ball_routine
 from numeric.tables import Table, Tabulated
@@ -36,7 +36,8 @@ class Contract(Tabulated):
             raise ValueError(f"rule must be 'sole_winner' or 'per_pair', not {rule!r}")
         self._problem, self.plan, self.rule = problem, plan, rule
         self._n = int(problem.theta / problem.rate)
-        if not problem.prior > problem.cutoff / self._n:
+        self._pi_min = problem.cutoff / self._n
+        if not problem.prior > self._pi_min:
             raise ValueError(
                 "prior must be above pi_min for a contract: at this prior the team does not work"
             )
@@ -48,7 +49,7 @@ class Contract(Tabulated):
     def share(self, t: int) -> mpf:
         """The share of G that is paid for a breakthrough in period `t`."""
         t = whole(t, "t", 1)
-        return certain(lambda: self._evaluated(_share(self.rule), t), self.digits)
+        return certain(lambda: self._evaluated(_share(self.rule), *self._state(t)), self.digits)
 
     def best_response(self, deadline: int | None = None) -> Plan:
         """One player's best plan under the contract, while the others follow `plan`."""
@@ -66,12 +67,24 @@ class Contract(Tabulated):
         return [summary, Table(f"Shares under the {self.rule} rule", (*periods.columns, "share"), rows)]
 
     def _surroundings(self) -> Surroundings:
-        others = total([read_path(self.plan)], copies=self._n - 1)
-        return Surroundings(others, partial(self._evaluated, _terms(self.rule)))
+        others = combined([read_path(self.plan)], copies=self._n - 1)
+        return Surroundings(others, self._terms_at, self._terms_after)
 
-    def _evaluated(self, routine: Routine, t: int) -> Any:
-        state = self.plan.ball("belief", t - 1), self.plan.ball("action", t)
-        return routine(*self._problem.payoff_balls(), arb(self._problem.rate), arb(self._n), *state)
+    def _terms_at(self, t: int) -> tuple[arb, arb]:
+        stake, receipt = self._evaluated(_terms(self.rule), *self._state(t))
+        return stake, receipt
+
+    def _terms_after(self, t: int) -> tuple[arb, arb]:
+        """From a prior below 1, the belief falls to pi_min and the action to 0."""
+        belief, action = self._state(t + 1)
+        stake, receipt = self._evaluated(_terms(self.rule), belief.union(self._pi_min), action.union(0))
+        return stake, receipt
+
+    def _state(self, t: int) -> tuple[arb, arb]:
+        return self.plan.ball("belief", t - 1), self.plan.ball("action", t)
+
+    def _evaluated(self, routine: Routine, belief: arb, action: arb) -> Any:
+        return routine(*self._problem.payoff_balls(), arb(self._problem.rate), arb(self._n), belief, action)
 
 
 _ARGUMENTS = (

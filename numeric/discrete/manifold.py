@@ -35,17 +35,19 @@ HAZARD, STATE = 0, 1
 Point = tuple[arb, arb]  # a period's hazard, and the state at its start
 
 
-def taylor_series(formulas: Formulas, constants: tuple[Any, ...], mu: Any, order: int) -> tuple[Any, Any]:
-    """The coefficients, from order 1, of Y(s) and of Y(s) - Y(mu s). For balls or for arrays."""
-    power = mu
-    states, hazards = [1], [1 - mu]
+def taylor_series(
+    formulas: Formulas, constants: tuple[Any, ...], mu: Any, gap: Any, order: int
+) -> tuple[Any, Any]:
+    """The coefficients, from order 1, of Y(s) and of Y(s) - Y(mu s). For balls or arrays."""
+    power, power_gap = mu, gap
+    states, hazards = [1], [gap]
     # Coefficients of expm1(x) and expm1(-Y), highest first, and of the derivatives of their arguments.
-    rise, fall, hazard_slopes, state_slopes = [hazards[0]], [-1], [hazards[0]], [-1]
+    rise, fall, hazard_slopes, state_slopes = [gap], [-1], [gap], [-1]
     for k in range(2, order + 1):
-        power = power * mu
+        power, power_gap = power * mu, gap + mu * power_gap
         from_x, from_y = sum(map(mul, hazard_slopes, rise)) / k, sum(map(mul, state_slopes, fall)) / k
-        state = formulas.taylor_coefficient(*constants, power, from_x, from_y)
-        hazard = (1 - power) * state
+        state = formulas.taylor_coefficient(*constants, power, power_gap, from_x, from_y)
+        hazard = power_gap * state
         states.append(state)
         hazards.append(hazard)
         hazard_slopes.append(k * hazard)
@@ -71,7 +73,9 @@ class Manifold:
         with working_precision(self.bits):
             self.constants = problem.symmetric_constants()
             self.mu, self.gap = on_balls.tail_ratio(*self.constants)
-            states, self._hazard_terms = taylor_series(on_balls, self.constants, self.mu, self.order)
+            states, self._hazard_terms = taylor_series(
+                on_balls, self.constants, self.mu, self.gap, self.order
+            )
             self._states, self._hazards = arb_poly([0, *states]), arb_poly([0, *self._hazard_terms])
 
     def _tail(self, s: arb) -> arb:
@@ -107,16 +111,18 @@ class Manifold:
         This is a secant search in logarithms, and `tolerance` is for log(s). It guarantees nothing.
         """
         s = self.reach.min(2 * target / (self.gap if coordinate == HAZARD else 1)).mid()
-        points = self._walk(s, coordinate, target)
-        later = points[-2] if len(points) > 1 else self.point(s * self.mu)
-        shift, last_miss = -self.mu.log().mid(), (later[coordinate] / target).log().mid()
-        miss, bits = (points[-1][coordinate] / target).log(), self.bits
+        bits = fewest_bits = min(self.bits, 256 + 2 * self._lost_bits)
+        with working_precision(bits):
+            points = self._walk(s, coordinate, target)
+            later = points[-2] if len(points) > 1 else self.point(s * self.mu)
+            shift, last_miss = -self.mu.log().mid(), (later[coordinate] / target).log().mid()
+            miss = (points[-1][coordinate] / target).log()
         for _ in range(60):
             shift = (shift * miss / (last_miss - miss)).mid()
-            if bits == self.bits and (miss.contains(0) or not abs(shift) > tolerance):
+            if abs(shift) < tolerance > miss.rad() or (bits == self.bits and miss.contains(0)):
                 break
             s, last_miss = (s * shift.exp()).mid(), miss.mid()
-            bits = min(self.bits, 256 + 2 * self._lost_bits - 4 * _magnitude(shift))
+            bits = min(self.bits, fewest_bits - 7 * _magnitude(shift) // 2)
             with working_precision(bits):
                 points = list(islice(self.backward(self.point(s)), len(points)))
                 miss = (points[-1][coordinate] / target).log()
@@ -161,7 +167,7 @@ class EndlessOrbit:
                 miss = arb(0, (points[-1][STATE] - state).abs_upper())
                 self._points = [(x + miss, y + miss) for x, y in reversed(points)]
                 self._s = s + 2 * miss
-                manifold.point(self._s)
+                manifold.point(self._s)  # raises unless the bound on the slope holds that far
                 if not (correction := self._tau_correction()):
                     return
                 self._tau += correction

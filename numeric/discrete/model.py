@@ -13,11 +13,11 @@ from mpmath import mpf
 from numeric.digits import certain
 from numeric.discrete.contract import Contract, Rule
 from numeric.discrete.manifold import EndlessOrbit
-from numeric.discrete.paths import Actions, is_list, read_path, total
+from numeric.discrete.paths import Actions, is_list, read_path, read_paths
 from numeric.discrete.plan import Plan
 from numeric.discrete.problem import Orbit, Problem
 from numeric.discrete.response import best_response, steady_orbit
-from numeric.discrete.schedule import Path, Surroundings, read_deadline
+from numeric.discrete.surroundings import Surroundings, combined, read_deadline
 from numeric.evaluation import evaluate
 from numeric.inputs import Number, digit_count, in_range, shown, whole
 from numeric.tables import Table, Tabulated
@@ -151,18 +151,18 @@ class Model(Tabulated):
         """
         problem, deadline = self._problem(prior, team=False), read_deadline(deadline)
         if is_list(others):
-            effort = total(_paths(others, self.n - 1, "the other players"))
+            effort = combined(read_paths(others, self.n - 1, "the other players"))
         else:
-            effort = total([read_path(others)], copies=self.n - 1)
+            effort = combined([read_path(others)], copies=self.n - 1)
         solve = partial(best_response, problem, Surroundings(effort), deadline)
         return Plan(self._title("Best response", problem, deadline), problem, self.digits, solve)
 
     def payoffs(self, prior: Number, paths: Iterable[Actions]) -> tuple[mpf, ...]:
         """Each player's expected payoff (26), when the n of them follow the n `paths`."""
-        problem, everyone = self._problem(prior, team=False), _paths(paths, self.n, "the players")
+        problem, everyone = self._problem(prior, team=False), read_paths(paths, self.n, "the players")
 
         def payoff(i: int) -> mpf:
-            surroundings = Surroundings(total(everyone[:i] + everyone[i + 1 :]))
+            surroundings = Surroundings(combined(everyone[:i] + everyone[i + 1 :]))
             return Plan(
                 "", problem, self.digits, partial(surroundings.schedule, problem, everyone[i])
             ).value()
@@ -201,10 +201,3 @@ class Model(Tabulated):
 
 def _symmetric_orbit(problem: Problem) -> Orbit:
     return EndlessOrbit(problem) if problem.cutoff < problem.prior < 1 else steady_orbit(problem)
-
-
-def _paths(given: object, count: int, whose: str) -> list[Path]:
-    paths = list(given) if isinstance(given, Iterable) and not isinstance(given, str) else None
-    if paths is None or len(paths) != count:
-        raise ValueError(f"expected a list of {count} path(s), one for each of {whose}")
-    return [read_path(path) for path in paths]

@@ -119,15 +119,15 @@ def tail_ratio() -> Lambda:
 def taylor_coefficient() -> Lambda:
     """A coefficient of Y, where the plan's states are Y(s), Y(mu s), Y(mu^2 s), ...
 
-    `power` is mu to the coefficient's order. `from_x` and `from_y` are what the lower orders contribute to
-    this order of expm1(x) and expm1(-Y).
+    `power` is mu to the coefficient's order, and `gap` is 1 less that. `from_x` and `from_y` are what the
+    lower orders contribute to this order of expm1(x) and expm1(-Y).
     """
-    power, from_x, from_y, unknown = symbols("power from_x from_y unknown")
-    hazard = (1 - power) * unknown
+    power, gap, from_x, from_y, unknown = symbols("power gap from_x from_y unknown")
+    hazard = gap * unknown
     right = _symmetric_growth().subs({expm1(-y): power * (from_y - unknown), x_next: power * hazard})
     condition = hazard + from_x - right
     value = -condition.subs(unknown, 0) / condition.diff(unknown)
-    return Lambda((delta, rho, c, power, from_x, from_y), value)
+    return Lambda((delta, rho, c, power, gap, from_x, from_y), value)
 
 
 @cache
@@ -138,22 +138,17 @@ def gain() -> Lambda:
     return Lambda((delta, gamma, ell, a, x, transfer, good), value)
 
 
-def _flow_and_decay() -> tuple[Expr, Expr]:
-    carried = gain().expr.diff(good).subs(expm1(-x), exp(-x) - 1)
-    return gain().expr.subs(good, 0), log(carried).expand()
+def steady_gain() -> Lambda:
+    """The same for a period that is repeated for ever."""
+    dropped = (1 - gain().expr.diff(good)).subs(expm1(-x), _FALL) / delta
+    value = gain().expr.subs(good, 0) / (delta * collected(dropped, _FALL).subs(_FALL, expm1(-x)))
+    return Lambda(gain().variables[:-1], value)
 
 
 def repeated_gain() -> Lambda:
     """The same for a period that is repeated `periods` times."""
-    flow, decay = _flow_and_decay()
-    value = flow * expm1(periods * decay) / expm1(decay) + exp(periods * decay) * good
-    return Lambda((*gain().variables, periods), value)
-
-
-def steady_gain() -> Lambda:
-    """The same for a period that is repeated for ever."""
-    flow, decay = _flow_and_decay()
-    return Lambda(gain().variables[:-1], -flow / expm1(decay))
+    decay = periods * log(gain().expr.diff(good).subs(expm1(-x), exp(-x) - 1)).expand()
+    return Lambda((*gain().variables, periods), exp(decay) * good - expm1(decay) * steady_gain().expr)
 
 
 @cache
