@@ -51,13 +51,21 @@ class Attempt:
         prover = partial(search.prove, efforts=efforts)
         for link in self._open:
             with self.budget.at_most(search.steps(efforts) + _STEPS_TO_CLOSE):
-                if proof := self.facts.establish(link, prover=prover):
+                if proof := self.facts.establish(link, prover=prover) or self._from_calculus(link):
                     self._proofs[link] = proof
             if link not in self._proofs:
                 return None
         proofs = (self.closing, *self._proofs.values())
         methods = dict.fromkeys(proof.method for proof in proofs if proof.method)
         return Proof(", ".join(methods), "", (), proofs)
+
+    def _from_calculus(self, link: Expr) -> Proof | None:
+        """A proof that uses an assumption about a sum or an integral with no closed form."""
+        if holds_any(link, CALCULUS) or not any(holds_any(fact, CALCULUS) for fact in self.facts.assumptions):
+            return None
+        from proofs_check.prover import calculus
+
+        return calculus.establish(link, self.facts)
 
     def contradiction(self) -> Proof | None:
         """A proof that some assumption fails wherever the others hold."""

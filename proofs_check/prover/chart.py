@@ -102,11 +102,6 @@ class Chart:
         self.empty = False
         self._finished = False
 
-    def all_steps(self) -> list[Step]:
-        while self._advance():
-            pass
-        return self.steps
-
     def images(self, poly: Poly) -> Iterator[tuple[Poly, Orthant, int]]:
         """Positive multiples of the polynomial after 0, 1, 2, ... steps."""
         yield poly, self.start, 0

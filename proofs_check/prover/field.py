@@ -85,7 +85,7 @@ class Field(Atoms):
             case Op.EXP:
                 return self._exp(self.form(args[0]))
             case Op.LOG:
-                return self._log(expr)
+                return self._log(self.form(args[0]))
             case Op.ABS | Op.MAX | Op.MIN:
                 return self._kink(expr)
             case Op.CASES:
@@ -147,6 +147,8 @@ class Field(Atoms):
         """A power of a positive base, or a positive rational power of one that may be zero."""
         if base.top.is_zero():
             return base
+        if any(self.atoms[index].expr.op is Op.LOG for index in generators(exponent.top * exponent.bottom)):
+            return self._exp(exponent * self._log(base))
         result = self.constant(1)
         for factor, count, own in self._split(base, signs):
             atom, scaled = self.atom_of(factor), exponent.scaled(count)
@@ -212,8 +214,7 @@ class Field(Atoms):
                 exponent = Ratio(rest, exponent.bottom)
         return result * self.raise_in_family(None, exponent)
 
-    def _log(self, expr: Expr) -> Ratio:
-        value = self.form(expr.args[0])
+    def _log(self, value: Ratio) -> Ratio:
         if value.top.is_zero():
             raise ZeroDivisionError
         result = self.constant(0)

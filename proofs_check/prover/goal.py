@@ -64,7 +64,7 @@ class Goal:
     def core(self) -> Core:
         constant, factors = self.form.factors()
         self.facts.budget.spend(3 + len(self.form.top) / 4)
-        sign = 1 if constant > 0 else -1
+        sign = (constant > 0) - (constant < 0)
         poly, left, known = self.field.ring.constant(1), [], []
         for factor, count in factors:
             signs, proof = self.facts.finding(self.field.sum_tree(factor))

@@ -63,11 +63,22 @@ def coefficients(poly: Poly, index: int) -> list[Poly]:
         poly /= generator
 
 
+def graded(poly: Poly, indices: list[int]) -> dict[int, Poly]:
+    """The parts that are homogeneous in these generators, by degree."""
+    parts: dict[int, dict[tuple[int, ...], fmpq]] = {}
+    for monomial, coefficient in poly.terms():
+        parts.setdefault(int(sum(monomial[index] for index in indices)), {})[monomial] = coefficient
+    return {total: poly.context().from_dict(terms) for total, terms in parts.items()}
+
+
 def substituted(poly: Poly, index: int, top: Poly, bottom: Poly) -> Poly:
     """The polynomial at generator = top/bottom, times bottom to the generator's degree."""
     *lower, result = coefficients(poly, index)
-    scale = bottom
+    scale, work = bottom, 0
     for coefficient in reversed(lower):
+        work += len(result) * len(top) + len(coefficient) * len(scale)
+        if work > _MOST_TERM_PRODUCTS:
+            raise OutOfSteps
         result = multiplied(result, top) + multiplied(coefficient, scale)
         scale = multiplied(scale, bottom)
     return result

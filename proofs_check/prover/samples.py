@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator, Mapping
 from fractions import Fraction
 from functools import lru_cache
 from random import Random
@@ -9,19 +10,21 @@ from typing import TYPE_CHECKING
 
 from flint import arb
 
-from numeric.balls import ball, working_precision
+from numeric.balls import working_precision
 from proofs_check.prover import enclosure
-from proofs_check.prover.enclosure import Evaluator, Undefined, Value, enclose, is_known
-from proofs_check.prover.polynomials import fraction, rational
+from proofs_check.prover.enclosure import Undefined, Value, enclose
+from proofs_check.prover.polynomials import fraction
 from proofs_check.prover.signs import ANY, Signs
-from proofs_check.statement import Expr
+from proofs_check.prover.witness.choices import Chooser, Span
+from proofs_check.prover.witness.domain import Domain
+from proofs_check.prover.witness.screen import SCREEN_BITS, program
+from proofs_check.statement import Expr, Op
 
 if TYPE_CHECKING:
     from proofs_check.prover.facts import Facts
 
-_BITS = 128
-_POINTS = 20
-_DRAWS = 60
+_POINTS = 30
+_TINY = 1e-40
 
 
 def possible_signs(value: Value) -> Signs:
@@ -31,8 +34,11 @@ def possible_signs(value: Value) -> Signs:
 def constant_signs(constant: Expr) -> Signs:
     """The signs that Arb leaves open for an expression without variables."""
     for bits in (64, 2048):
-        with working_precision(bits):
-            signs = possible_signs(_value(Evaluator({}), constant))
+        try:
+            with working_precision(bits):
+                signs = possible_signs(enclose(constant, {}))
+        except Undefined:
+            return ANY
         if len(signs) == 1:
             break
     return signs
@@ -53,89 +59,69 @@ def bounds(constant: Expr, bits: int) -> tuple[Fraction, Fraction] | None:
         return fraction(value.lower().fmpq()), fraction(value.upper().fmpq())
 
 
-def _value(point: Evaluator, expr: Expr) -> Value:
-    try:
-        return point.value(expr)
-    except Undefined:
-        return arb("nan")
-
-
-class _Point(dict[str, Value]):
+class _Point(dict[str, arb]):
     """A variable that the facts leave free gets its value on first use."""
 
-    def __init__(self, seed: int, integers: frozenset[str]) -> None:
+    def __init__(self, values: Mapping[str, arb], seed: int, integers: frozenset[str]) -> None:
+        super().__init__(values)
         self.seed = seed
         self.integers = integers
 
-    def __missing__(self, name: str) -> Value:
-        self.put(name, _draw(f"{self.seed} {name}", self.seed, signed=True))
+    def __missing__(self, name: str) -> arb:
+        self[name] = Chooser(Random(f"{self.seed} {name}")).generic(Span(name, name in self.integers), {})
         return self[name]
-
-    def put(self, name: str, value: Fraction) -> None:
-        self[name] = Fraction(round(value)) if name in self.integers else ball(value)
-
-
-@lru_cache(maxsize=8192)
-def _draw(seed: str, scale: int, signed: bool) -> Fraction:
-    random = Random(seed)
-    size = Fraction(round(2 ** random.gauss(20, (1, 2, 4)[scale % 3])) + 1, 2**20)
-    return -size if signed and random.random() < 0.5 else size
 
 
 class Samples:
-    """A few points that meet the facts. They only steer the search: nothing is proved by them."""
+    """A few points that seem to meet the facts. They only steer the search: nothing is proved by them."""
 
     def __init__(self, facts: Facts) -> None:
-        self._facts = facts
+        self._budget = facts.budget
         self._seen: dict[Expr, Signs] = {}
-        self.points: list[Evaluator] = []
-        frame = facts.rational_frame(facts.names)
-        steps = frame.chart.all_steps()
-        with working_precision(_BITS):
-            for seed in range(_DRAWS):
-                facts.budget.spend(0.4 + 0.15 * len(facts.given))
-                signs = frame.chart.orthant.signs
-                values = [rational(_draw(f"{seed} {i}", seed, -1 in own)) for i, own in enumerate(signs)]
-                for step in reversed(steps):
-                    values[step.index] = step.top(*values) / step.bottom(*values)
-                point = _Point(seed, facts.integers)
-                for atom, value in zip(frame.field.atoms, values, strict=False):
-                    point.put(atom.expr.name, fraction(value))
-                if self._meets_facts(evaluator := Evaluator(point)):
-                    self.points.append(evaluator)
+        self.points: list[_Point] = []
+        if any(part.op is Op.CALL for fact in facts.given for part in fact.expr.walk()):
+            return
+        chooser = Chooser(Random(0))
+        choices = (
+            chooser.generic,
+            chooser.generic,
+            chooser.simple,
+            chooser.generic,
+            chooser.extreme,
+            chooser.tied,
+        )
+        with working_precision(SCREEN_BITS):
+            domain = Domain([fact.relation for fact in facts.given], facts.names, facts.integers)
+            for seed in range(3 * _POINTS):
+                self._budget.spend(0.1 + domain.cost / 150)
+                if (values := domain.sample(choices[seed % len(choices)])) is not None:
+                    self.points.append(_Point(values, seed, facts.integers))
                 if len(self.points) == _POINTS or (seed == _POINTS and not self.points):
                     break
 
-    def _meets_facts(self, point: Evaluator) -> bool:
-        for expr, allowed in self._facts.given:
-            value = _value(point, expr)
-            if not is_known(value) or not (
-                possible_signs(value) <= allowed or (0 in allowed and 0 in possible_signs(value))
-            ):
-                return False
-        return True
+    def _signs(self, expr: Expr) -> Iterator[Signs]:
+        """The signs that Arb leaves open at each point. To be run at the screen's precision."""
+        run = program(expr)
+        self._budget.spend(run.cost / 25)
+        for point in self.points:
+            self._budget.spend(0.03 + run.cost / 200)
+            yield possible_signs(run(point)[0])
 
     def signs(self, expr: Expr) -> Signs:
         """The signs that the expression certainly takes somewhere."""
         if expr not in self._seen:
-            self._facts.budget.spend(len(self.points) * sum(1 for _ in expr.walk()) / 25)
-            with working_precision(_BITS):
-                found = [possible_signs(_value(point, expr)) for point in self.points]
-            self._seen[expr] = Signs().union(*(signs for signs in found if len(signs) == 1))
+            with working_precision(SCREEN_BITS):
+                self._seen[expr] = Signs().union(*(signs for signs in self._signs(expr) if len(signs) == 1))
         return self._seen[expr]
 
     def contradict(self, expr: Expr, wanted: Signs) -> bool:
         """Whether some point has a sign that is not wanted."""
-        cost = sum(1 for _ in expr.walk()) / 25
-        with working_precision(_BITS):
-            for point in self.points:
-                self._facts.budget.spend(cost)
-                if possible_signs(_value(point, expr)).isdisjoint(wanted):
-                    return True
-        return False
+        with working_precision(SCREEN_BITS):
+            return any(signs.isdisjoint(wanted) for signs in self._signs(expr))
 
     def vanishes(self, expr: Expr) -> bool:
         """Whether the expression looks like zero."""
-        with working_precision(_BITS):
-            values = [value for point in self.points[:3] if is_known(value := _value(point, expr))]
-            return bool(values) and all(0 in possible_signs(value) for value in values)
+        with working_precision(SCREEN_BITS):
+            run = program(expr)
+            values = [value for point in self.points[:3] if (value := run(point)[0]).is_finite()]
+            return bool(values) and all(abs(value) < _TINY for value in values)

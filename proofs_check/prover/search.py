@@ -3,12 +3,23 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import NamedTuple
 
 from proofs_check.prover.facts import Facts
 from proofs_check.prover.goal import Goal
 from proofs_check.prover.proof import Proof
-from proofs_check.prover.rules import algebra, boxes, integers, monotone, orthant, smt, variables
+from proofs_check.prover.rules import (
+    algebra,
+    boxes,
+    equations,
+    integers,
+    monotone,
+    orthant,
+    smt,
+    termwise,
+    variables,
+)
 from proofs_check.prover.signs import NONPOSITIVE, NULL, Signed, flipped
 from proofs_check.statement import Expr, Op
 
@@ -24,30 +35,37 @@ class Pass(NamedTuple):
     depth: int
 
 
-PASSES = {1: Pass(600, 6), 2: Pass(5000, 9), 3: Pass(20_000, 12)}
+PASSES = {1: Pass(1200, 7), 2: Pass(6000, 10), 3: Pass(18_000, 12)}
 
 RULES = (
     Rule(algebra.by_deeper_facts, 1, 0.5),
-    Rule(variables.by_homogenising, 1, 0.5),
-    Rule(variables.by_elimination, 1, 0.6),
-    Rule(algebra.by_cases, 1, 0.8),
+    Rule(termwise.by_tangents, 1, 0.5),
+    Rule(termwise.by_holder, 2, 0.5),
+    Rule(equations.by_homogenising, 1, 0.6),
+    Rule(equations.by_elimination, 1, 0.7),
+    Rule(equations.by_solving_for_an_atom, 1, 0.5),
+    Rule(algebra.by_cases, 1, 0.9),
     Rule(algebra.by_one_side, 1, 0.6),
-    Rule(algebra.by_factors, 1, 0.7),
-    Rule(orthant.by_ordering, 1, 0.4),
+    Rule(variables.by_naming_roots, 1, 0.9),
+    Rule(algebra.by_factors, 1, 0.8),
+    Rule(orthant.by_coefficients, 1, 0.7),
+    Rule(orthant.by_ordering, 1, 0.5),
     Rule(boxes.by_subdivision, 2, 0.2),
-    Rule(algebra.by_squaring, 1, 0.5),
+    Rule(algebra.by_squaring, 1, 0.6),
     Rule(algebra.by_discriminant, 1, 0.3),
-    Rule(smt.by_real_algebra, 2, 0.4),
-    Rule(variables.by_fewer_variables, 1, 0.6),
-    Rule(algebra.by_logarithms, 1, 0.5),
-    Rule(monotone.by_derivative, 1, 0.7),
+    Rule(smt.by_real_algebra, 2, 0.6),
+    Rule(variables.by_fewer_variables, 1, 0.75),
+    Rule(algebra.by_logarithms, 1, 0.6),
+    Rule(monotone.by_derivative, 1, 0.75),
+    Rule(algebra.by_exponentials, 1, 0.4),
+    Rule(equations.by_contraposition, 1, 0.6),
     Rule(monotone.by_ends, 2, 0.5),
     Rule(integers.by_induction, 2, 0.6),
     Rule(integers.by_first_values, 2, 0.6),
     Rule(algebra.by_boundary, 2, 0.6),
     Rule(smt.by_lemmas, 2, 0.5),
     Rule(algebra.by_both_sides, 2, 0.8),
-    Rule(boxes.by_cutting, 3, 0.9),
+    Rule(boxes.by_cutting, 2, 0.9),
 )
 
 
@@ -72,16 +90,15 @@ def _search(facts: Facts, claim: Signed, effort: int, depth: int) -> Proof | Non
     if depth < 0 or facts.failures.get(claim, (0, 0)) >= (effort, depth) or facts.samples.contradict(*claim):
         return None
     expr, wanted = claim
+    if facts.samples.points and facts.signs(expr).isdisjoint(wanted):
+        return None
     if wanted <= NONPOSITIVE and wanted != NULL:
         expr, wanted = _negated(expr), flipped(wanted)
     goal = Goal(facts, expr, wanted, effort, depth, _search)
-    try:
-        _ = goal.form
-    except ZeroDivisionError:
-        return None
     for rule in RULES:
         if rule.effort <= effort:
-            with facts.budget.at_most(rule.share * facts.budget.left):
+            # A rule may meet an expression that is defined nowhere, such as a value at an end of the range.
+            with facts.budget.at_most(rule.share * facts.budget.left), suppress(ZeroDivisionError):
                 if proof := rule.apply(goal):
                     facts.remember(claim, proof)
                     return proof

@@ -6,7 +6,6 @@ from itertools import product
 
 from proofs_check.prover.frame import defined_parts, level
 from proofs_check.prover.goal import Goal
-from proofs_check.prover.lemmas import is_real_power
 from proofs_check.prover.polynomials import Poly, Ratio, coefficients, degree, generators
 from proofs_check.prover.proof import Proof
 from proofs_check.prover.signs import (
@@ -167,7 +166,7 @@ def by_discriminant(goal: Goal) -> Proof | None:
 
 
 def by_logarithms(goal: Goal) -> Proof | None:
-    """Compare the logarithms of two products of powers, or the exponentials of two sums of logarithms."""
+    """Compare the logarithms of two products of powers."""
     if goal.wanted == NONZERO:
         return None
     for larger, smaller in _two_sides(goal):
@@ -179,18 +178,6 @@ def by_logarithms(goal: Goal) -> Proof | None:
             )
         if not sides and goal.is_inequality and goal.facts.samples.signs(smaller) >= NONZERO:
             return goal.by_cases((Signed(smaller, POSITIVE), Signed(smaller, NONPOSITIVE)), cost=2)
-    if (product_of_arguments := _exponentiated(goal)) and (
-        proof := goal.show(product_of_arguments - 1, goal.wanted)
-    ):
-        return goal.from_core(
-            Proof(
-                proof.method,
-                "{}: take exponentials",
-                (goal.core_relation,),
-                (proof,),
-                ("monotonicity of exp",),
-            )
-        )
     return None
 
 
@@ -214,13 +201,26 @@ def _two_sides(goal: Goal) -> list[tuple[Expr, Expr]]:
 
 
 def _is_power(expr: Expr) -> bool:
-    return expr.op in (Op.EXP, Op.POW) and (expr.op is Op.EXP or is_real_power(expr) or level(expr) > 0)
+    return expr.op in (Op.EXP, Op.POW)
 
 
-def _exponentiated(goal: Goal) -> Expr | None:
-    """exp of the core, if that is a rational function."""
-    poly, atoms = goal.core.poly, goal.field.atoms
-    logarithms = all(atoms[index].expr.op is Op.LOG for index in generators(poly))
-    if not logarithms or poly.total_degree() != 1 or len(poly) != len(generators(poly)):
+def by_exponentials(goal: Goal) -> Proof | None:
+    """Undo logarithms whose coefficients are constant multiples of one another."""
+    poly, field = goal.core.poly, goal.field
+    logarithms = [index for index in generators(poly) if field.atoms[index].expr.op is Op.LOG]
+    if not logarithms or any(degree(poly, index) > 1 for index in logarithms):
         return None
-    return goal.facts.simplify(node(Op.EXP, goal.core_expr))
+    unit, *others = (coefficients(poly, index)[1] for index in logarithms)
+    if any(Ratio(other, unit).constant is None for other in others):
+        return None
+    rest = poly.subs(dict.fromkeys(logarithms, 0))
+    if not rest.is_zero() and not any(
+        part.op is Op.EXP for part in defined_parts(f.expr for f in goal.frame.given)
+    ):
+        return None  # an exponential that no assumption mentions is no easier than the logarithm
+    if not (sign := goal.facts.sign(field.sum_tree(unit))):
+        return None
+    raised = goal.facts.simplify(node(Op.EXP, field.tree(Ratio(poly, unit * sign))))
+    proof = goal.show(raised - 1, goal.wanted, cost=3)
+    text, trusts = "{}: take exponentials", ("monotonicity of exp",)
+    return proof and goal.from_core(Proof(proof.method, text, (goal.core_relation,), (proof,), trusts))

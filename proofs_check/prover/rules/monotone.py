@@ -57,9 +57,15 @@ def _applies(goal: Goal) -> bool:
     return goal.is_inequality and any(atom.op in (Op.EXP, Op.LOG, Op.POW, Op.SQRT) for atom in atoms)
 
 
+def _is_algebraic(field: Field, index: int) -> bool:
+    atom = field.atoms[index]
+    is_root = atom.base is not None and atom.exponent is not None and atom.exponent.constant is not None
+    return atom.expr.op is Op.VARIABLE or is_root
+
+
 def _groups(field: Field, poly: Poly, name: str) -> list[tuple[Poly, Poly]]:
     """The polynomial as pairs: a product of the atoms that hold the variable, and its coefficient."""
-    indices = [index for index in moving(field, poly, name) if field.atoms[index].expr.op is not Op.VARIABLE]
+    indices = [index for index in moving(field, poly, name) if not _is_algebraic(field, index)]
     groups: dict[tuple[int, ...], Poly] = {}
     for monomial, coefficient in poly.terms():
         key = tuple(power if index in indices else 0 for index, power in enumerate(monomial))
@@ -69,7 +75,7 @@ def _groups(field: Field, poly: Poly, name: str) -> list[tuple[Poly, Poly]]:
 
 def _size(field: Field, poly: Poly, name: str) -> tuple[int, int]:
     """What repeated differentiation has to remove: products of atoms, then powers of the variable."""
-    own = [index for index in moving(field, poly, name) if field.atoms[index].expr.op is Op.VARIABLE]
+    own = [index for index in moving(field, poly, name) if _is_algebraic(field, index)]
     groups = _groups(field, poly, name)
     return len(groups), sum(degree(part, index) for _, part in groups for index in own)
 
@@ -80,7 +86,7 @@ def _divisors(goal: Goal, name: str) -> list[Poly]:
     for atoms, part in _groups(field, goal.core.poly, name)[:4]:
         logarithms = {i: 1 for i in generators(atoms) if field.atoms[i].exponent is None}
         powers = atoms.subs(logarithms)
-        for factor, count in factored(part)[1] if logarithms or goal.effort > 1 else ():
+        for factor, count in factored(part)[1]:
             if moving(field, factor, name):
                 powers *= factor**count
         found += [divisor for divisor in (atoms.subs(logarithms), powers) if divisor not in found]

@@ -12,10 +12,11 @@ from typing import NamedTuple
 
 from flint import fmpq, fmpq_mpoly_ctx
 
+from proofs_check.prover.frame import level
 from proofs_check.prover.goal import Goal
 from proofs_check.prover.polynomials import Poly, Ratio, coefficients, generators
 from proofs_check.prover.proof import Budget, Proof
-from proofs_check.prover.signs import NONNEGATIVE, POSITIVE
+from proofs_check.prover.signs import NONNEGATIVE, POSITIVE, Signed
 
 _MOST_VARIABLES = 7
 _PLAIN_ROUNDS = 2  # these find equality points with small ratios; later rounds shrink every cone evenly
@@ -60,9 +61,30 @@ def by_ordering(goal: Goal) -> Proof | None:
     )
     text = (
         "{}: with {}, it has the sign of {}. Put the variables in order and write each as the one below"
-        f" plus a difference, repeatedly; in each of the {cases} cases no coefficient is negative"
+        f" plus a difference, repeatedly; in each of the {cases} distinct cases no coefficient is negative"
     )
     return goal.from_core(Proof("difference substitution", text, shown, (), ("FLINT",)))
+
+
+def by_coefficients(goal: Goal) -> Proof | None:
+    """In a positive variable in which alone the core is not homogeneous, treat each power's coefficient apart."""
+    poly, field = goal.core.poly, goal.field
+    if goal.wanted != NONNEGATIVE or len(generators(poly)) < 3:
+        return None
+    monomials = poly.monoms()
+    for index in generators(poly) if not level(goal.core_expr) else ():
+        if (
+            len({sum(monomial) - monomial[index] for monomial in monomials}) == 1
+            and goal.facts.signs(field.atoms[index].expr) <= NONNEGATIVE
+        ):
+            claims = [Signed(field.sum_tree(part), NONNEGATIVE) for part in coefficients(poly, index)]
+            if proofs := goal.show_all((goal.facts, claim) for claim in claims):
+                text, shown = (
+                    "{}: no power of {} has a negative coefficient",
+                    (goal.core_relation, field.atoms[index].expr),
+                )
+                return goal.from_core(Proof(proofs[0].method, text, shown, proofs))
+    return None
 
 
 def _count_cases(polys: list[Poly], positive: frozenset[int] | None, budget: Budget) -> int | None:
@@ -74,7 +96,7 @@ def _count_cases(polys: list[Poly], positive: frozenset[int] | None, budget: Bud
     cases = 0
     while pending:
         cone = pending.popleft()
-        budget.spend(0.5 + len(cone.poly) * count / 60)
+        budget.spend(0.5 + len(cone.poly) * count / 120)
         if cone.poly.is_zero() or min(cone.poly.coeffs()) > 0:
             if positive is not None and _may_vanish(cone, positive):
                 return None
@@ -100,15 +122,16 @@ def _pieces(cone: _Cone, strict: bool) -> list[_Cone]:
         return [_Cone(part, tuple(generators(part)), supports, rounds) for part in coefficients(poly, linear)]
     if len(unsorted) < 2:
         unsorted, rounds = tuple(range(len(gens)) if strict else generators(poly)), rounds + 1
+    edge = frozenset[int]().union(*(supports[index] for index in unsorted))
+    *others, last = unsorted
+    share = gens[last] * (fmpq(1, len(unsorted)) if rounds >= _PLAIN_ROUNDS else 1)
     pieces = []
-    for least in unsorted:
-        others = tuple(index for index in unsorted if index != least)
-        share = gens[least] * (fmpq(1, len(unsorted)) if rounds >= _PLAIN_ROUNDS else 1)
-        images = [share if i == least else gen + share if i in others else gen for i, gen in enumerate(gens)]
-        edge = frozenset[int]().union(*(supports[index] for index in unsorted))
-        pieces.append(
-            _Cone(poly.compose(*images), others, (*supports[:least], edge, *supports[least + 1 :]), rounds)
-        )
+    for turn in range(len(unsorted)):
+        # The least variable is rotated into last place, so that symmetric cases coincide.
+        images, moved = list(gens), list(supports)
+        for old, new in zip(unsorted[turn:] + unsorted[:turn], unsorted, strict=True):
+            images[old], moved[new] = (share, edge) if new == last else (gens[new] + share, supports[old])
+        pieces.append(_Cone(poly.compose(*images), tuple(others), tuple(moved), rounds))
     return pieces
 
 

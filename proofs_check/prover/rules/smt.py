@@ -12,12 +12,12 @@ from proofs_check.prover.chart import Constraint
 from proofs_check.prover.facts import Facts
 from proofs_check.prover.frame import Frame, defined_parts
 from proofs_check.prover.goal import Goal
-from proofs_check.prover.polynomials import Poly, fraction, generators, rational
+from proofs_check.prover.polynomials import Poly, fraction, generators, graded, rational
 from proofs_check.prover.proof import OutOfSteps, Proof
-from proofs_check.prover.signs import ANY, NONNEGATIVE, NONPOSITIVE, NONZERO, Signed, Signs
+from proofs_check.prover.signs import ANY, NONNEGATIVE, NONPOSITIVE, NONZERO, NULL, Signed, Signs
 from proofs_check.statement import ZERO, Expr, Op
 
-_RESOURCES_PER_STEP = 100
+_RESOURCES_PER_STEP = 150
 _BACKSTOP_MS_PER_STEP = 0.4  # z3's resource count does not bound its time
 _MOST_TERMS = 1500
 _MOST_BRANCHES = 12
@@ -27,11 +27,12 @@ _RELATIONS = {(1,): ">", (0, 1): ">=", (0,): "=", (-1, 0): "<=", (-1,): "<", (-1
 class Problem:
     """Constraints on the generators of a frame, each a clause of which at least one part holds."""
 
-    def __init__(self, frame: Frame) -> None:
+    def __init__(self, frame: Frame, *more: Constraint) -> None:
         self.frame = frame
+        self.constraints = (*frame.constraints, *more)
         self.clauses: list[str] = []
         self.model: list[Fraction] = []
-        for constraint in frame.constraints:
+        for constraint in self.constraints:
             self.require([constraint])
 
     def require(self, clause: Sequence[Constraint]) -> None:
@@ -46,6 +47,19 @@ class Problem:
         for clause in clauses:
             with suppress(ZeroDivisionError):
                 self.require([self.frame.constraint(fact) for fact in clause])
+
+    def fix_scale(self) -> bool:
+        """If every solution can be scaled, ask only for those with the first variable at 0, 1 or -1."""
+        atoms = self.frame.field.atoms
+        variables = [index for index, atom in enumerate(atoms) if atom.expr.free]
+        if self.frame.facts.integers or {atoms[index].expr.op for index in variables} != {Op.VARIABLE}:
+            return False
+        if any(
+            len(graded(poly, variables)) > 1 for part in self.constraints for poly in (part.top, part.bottom)
+        ):
+            return False
+        self.learn([tuple(Signed(atoms[variables[0]].expr - value, NULL) for value in (0, 1, -1))])
+        return True
 
     def is_impossible(self) -> bool | None:
         """True if there is no solution, False if `model` now holds one, None if z3 cannot tell."""
@@ -128,18 +142,11 @@ def _formula(constraint: Constraint) -> str:
     return _compared(_term(top) if bottom.is_one() else f"(* {_term(top)} {_term(bottom)})", signs)
 
 
-def _denial(goal: Goal, frame: Frame) -> Problem:
-    """The problem of finding a point where the goal fails."""
-    denied = frame.constraint(Signed(goal.core_expr, ANY - goal.wanted))
-    problem = Problem(frame)
-    problem.require([denied])
-    return problem
-
-
-def _own_frame(goal: Goal) -> Frame:
-    """Lemmas may bring new atoms, so they go into a frame that nothing else uses."""
+def _denial(goal: Goal) -> Problem:
+    """The problem of finding a point where the goal fails, in a frame of its own, as lemmas bring new atoms."""
     given = goal.frame.given if goal.facts.samples.points else goal.facts.given
-    return Frame(goal.facts, (goal.expr, goal.core_expr), given)
+    frame = Frame(goal.facts, (goal.core_expr, goal.expr), given)
+    return Problem(frame, frame.constraint(Signed(goal.core_expr, ANY - goal.wanted)))
 
 
 def _is_transcendental(term: Expr) -> bool:
@@ -150,9 +157,9 @@ def by_real_algebra(goal: Goal) -> Proof | None:
     """For a goal in polynomials, roots and abstract functions."""
     if any(map(_is_transcendental, defined_parts([goal.core_expr]))):
         return None
-    frame = _own_frame(goal)
-    problem = _denial(goal, frame)
-    problem.learn(lemmas.standing(goal.facts, list(defined_parts(frame.exprs))))
+    problem = _denial(goal)
+    if not problem.fix_scale():
+        problem.learn(lemmas.standing(goal.facts, list(defined_parts(problem.frame.exprs))))
     if not problem.is_impossible():
         return None
     text = "{}: no real values meet the assumptions and break it"
@@ -163,8 +170,8 @@ def by_lemmas(goal: Goal) -> Proof | None:
     """Bound each exp and log by Taylor polynomials: at its origin, then wherever a model strays from it."""
     if not any(map(_is_transcendental, defined_parts(goal.frame.exprs))):
         return None
-    frame = _own_frame(goal)
-    problem = _denial(goal, frame)
+    problem = _denial(goal)
+    frame = problem.frame
     terms = list(defined_parts((*frame.exprs, *(atom.expr for atom in frame.field.atoms))))
     curves = [term for term in terms if term.op in (Op.EXP, Op.LOG) and term.free]
     problem.learn(lemmas.standing(goal.facts, terms))

@@ -1,52 +1,27 @@
-"""Reductions that change the variables: using an equation up, or finding that fewer variables matter."""
+"""Reductions that change the variables: naming a root, or finding that fewer variables matter."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import replace
-from fractions import Fraction
-from itertools import islice
+from math import lcm
 
 from proofs_check.prover.derivatives import product
 from proofs_check.prover.facts import Facts
 from proofs_check.prover.frame import defined_parts, level
 from proofs_check.prover.goal import Goal
-from proofs_check.prover.polynomials import Poly, Ratio, generators
+from proofs_check.prover.polynomials import Ratio, generators
 from proofs_check.prover.proof import Proof
-from proofs_check.prover.signs import NULL, POSITIVE, Signed, flipped
+from proofs_check.prover.signs import NONNEGATIVE, NULL, POSITIVE, Signed, flipped
 from proofs_check.prover.solving import solve
 from proofs_check.statement import Expr, Op, fresh, node, number, variable
 
 
-def by_elimination(goal: Goal) -> Proof | None:
-    """Solve an assumed equation for a variable, and substitute."""
-    facts = goal.facts
-    for equation in (fact for fact in goal.frame.given if fact.signs == NULL):
-        buried = frozenset[str]().union(*(part.free for part in _atoms_in(goal.expr, equation.expr)))
-        names = sorted(
-            equation.expr.free, key=lambda n: (n in facts.integers, n in buried, n in goal.expr.free, n)
-        )
-        solutions = ((name, solution) for name in names if (solution := solve(facts, equation.expr, name)))
-        tried = False
-        for name, solution in islice(solutions, 1 + goal.effort):
-            tried = True
-            with facts.budget.at_most(0.7 * facts.budget.left):
-                narrower = _substituted(facts, {name: solution.value}, solution.known, without=equation)
-                if proof := goal.show(
-                    goal.expr.substitute({name: solution.value}), goal.wanted, narrower, cost=0
-                ):
-                    solved = node(Op.EQ, variable(name), solution.value)
-                    return Proof(proof.method, "substitute {}", (solved,), (proof,))
-        if tried:
-            break
-    return None
-
-
-def _atoms_in(*exprs: Expr) -> list[Expr]:
+def atoms_in(*exprs: Expr) -> list[Expr]:
     return [part for part in defined_parts(exprs) if all(level(arg) < level(part) for arg in part.args)]
 
 
-def _substituted(
+def substituted(
     facts: Facts, values: dict[str, Expr], known: tuple[Expr, ...] = (), without: Signed | None = None
 ) -> Facts:
     """The facts after a substitution, with the factors whose signs the untouched facts give taken out."""
@@ -79,43 +54,39 @@ def _without_known_factors(facts: Facts, fact: Signed) -> Signed:
     return Signed(field.tidy(rest), flipped(fact.signs, sign)) if sign else fact
 
 
-def by_homogenising(goal: Goal) -> Proof | None:
-    """Under a condition such as abc = 1, divide each variable by (abc)^(1/3), and drop the condition."""
-    facts = goal.facts
-    equations = [fact for fact in goal.frame.given if fact.signs == NULL]
-    if len(equations) != 1 or level(equations[0].expr) or not goal.is_inequality:
+def by_naming_roots(goal: Goal) -> Proof | None:
+    """Write x = t^2 for sqrt(x); beside a logarithm or an exponential, name a lone root of anything linear."""
+    atoms = [goal.field.atoms[index] for index in generators(goal.core.poly)]
+    orders: dict[Expr, int] = {}
+    for atom in atoms:
+        if atom.base is not None and atom.exponent is not None and (exponent := atom.exponent.constant):
+            base = goal.field.tree(atom.base)
+            if base.free and exponent.denominator > 1:
+                orders[base] = lcm(orders.get(base, 1), exponent.denominator)
+    if len(orders) > 1 or not any(atom.expr.op in (Op.LOG, Op.EXP) and atom.expr.free for atom in atoms):
+        orders = {base: order for base, order in orders.items() if base.op is Op.VARIABLE}
+    values: dict[str, Expr] = {}
+    known: list[Expr] = []
+    for base, order in orders.items():
+        root = fresh("t", goal.facts.names.union(goal.expr.free, *(value.free for value in values.values())))
+        for name in sorted(base.free - goal.facts.integers) if not level(base) else ():
+            if solution := solve(goal.facts, base - root**order, name):
+                values[name] = solution.value
+                known += [
+                    Signed(root, goal.facts.signs(base) & NONNEGATIVE or NULL).relation,
+                    *solution.known,
+                ]
+                break
+    if not values:
         return None
-    equation = equations[0]
-    field = facts.frame(equation.expr).field
-    parts = _homogeneous_parts(field.form(equation.expr).top)
-    if len(parts) != 2 or len(equation.expr.free) < 2 or not goal.expr.free <= equation.expr.free:
-        return None
-    (low, lower), (high, upper) = sorted(parts.items())
-    if not facts.sign(field.sum_tree(lower)):
-        return None
-    one = field.tidy(Ratio(-upper, lower))
-    scale = one if high - low == 1 else one ** Fraction(1, high - low)
-    values = {name: variable(name) / scale for name in sorted(equation.expr.free)}
-    given = [fact for fact in facts.given if fact != equation]
-    kept = [
-        fact.relation if _is_homogeneous(facts, fact.expr) else fact.relation.substitute(values)
-        for fact in given
-    ]
-    wider = facts.instead((*kept, node(Op.GT, one, 0)), frozenset())
-    proof = goal.show(goal.expr.substitute(values), goal.wanted, wider, cost=0)
-    return proof and Proof(proof.method, "divide each variable by {}, which is 1", (scale,), (proof,))
+    proof = goal.show(
+        goal.core_expr.substitute(values), goal.wanted, substituted(goal.facts, values, tuple(known)), cost=0
+    )
+    return proof and goal.from_core(Proof(proof.method, "put {}", (_equations(values),), (proof,)))
 
 
-def _homogeneous_parts(poly: Poly) -> dict[int, Poly]:
-    parts: dict[int, Poly] = {}
-    for monomial, coefficient in poly.terms():
-        total = int(sum(monomial))
-        parts[total] = parts.get(total, 0) + poly.context().term(coefficient, monomial)
-    return parts
-
-
-def _is_homogeneous(facts: Facts, expr: Expr) -> bool:
-    return not level(expr) and len(_homogeneous_parts(facts.frame(expr).field.form(expr).top)) == 1
+def _equations(values: dict[str, Expr]) -> Expr:
+    return node(Op.AND, *(node(Op.EQ, variable(name), value) for name, value in values.items()))
 
 
 def by_fewer_variables(goal: Goal) -> Proof | None:
@@ -125,7 +96,7 @@ def by_fewer_variables(goal: Goal) -> Proof | None:
         return None
     before = _buried(goal)
     for values, known in _changes(goal):
-        facts = _substituted(goal.facts, values, known)
+        facts = substituted(goal.facts, values, known)
         changed = replace(goal, facts=facts, expr=goal.core_expr.substitute(values))
         try:
             after = len(changed.core_expr.free), _buried(changed)
@@ -133,7 +104,7 @@ def by_fewer_variables(goal: Goal) -> Proof | None:
             continue
         if after < (len(names), before):
             proof = goal.show(changed.core_expr, goal.wanted, facts, cost=0)
-            shown = node(Op.AND, *(node(Op.EQ, variable(name), value) for name, value in values.items()))
+            shown = _equations(values)
             return proof and goal.from_core(
                 Proof(proof.method, "put {}", (shown,), (changed.from_core(proof),))
             )
@@ -152,7 +123,7 @@ def _changes(goal: Goal) -> Iterator[tuple[dict[str, Expr], tuple[Expr, ...]]]:
     taken = facts.names | goal.expr.free
     arguments = [
         argument
-        for part in _atoms_in(goal.expr, goal.core_expr)
+        for part in atoms_in(goal.expr, goal.core_expr)
         if part.op in (Op.EXP, Op.LOG, Op.POW)
         for argument in part.args
         if len(argument.free) > 1 and not level(argument)

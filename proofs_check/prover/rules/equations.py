@@ -1,0 +1,131 @@
+"""Reductions that use an assumption up: an equation is solved, scaled away, or denied."""
+
+from __future__ import annotations
+
+from fractions import Fraction
+from itertools import islice
+
+from proofs_check.prover.facts import Facts
+from proofs_check.prover.frame import level
+from proofs_check.prover.goal import Goal
+from proofs_check.prover.polynomials import Poly, Ratio, coefficients, degree, generators, graded
+from proofs_check.prover.proof import Proof
+from proofs_check.prover.rules.variables import atoms_in, substituted
+from proofs_check.prover.signs import ANY, NONZERO, NULL, Signed, direction, flipped
+from proofs_check.prover.solving import solve
+from proofs_check.statement import ONE, Expr, Op, fresh, node, variable
+
+
+def by_elimination(goal: Goal) -> Proof | None:
+    """Solve an assumed equation for a variable, and substitute."""
+    facts = goal.facts
+    for equation in (fact for fact in goal.frame.given if fact.signs == NULL):
+        buried = frozenset[str]().union(*(part.free for part in atoms_in(goal.expr, equation.expr)))
+        names = sorted(
+            equation.expr.free, key=lambda n: (n in facts.integers, n in buried, n in goal.expr.free, n)
+        )
+        solutions = ((name, solution) for name in names if (solution := solve(facts, equation.expr, name)))
+        tried = False
+        for name, solution in islice(solutions, 1 + goal.effort):
+            tried = True
+            with facts.budget.at_most(0.7 * facts.budget.left):
+                narrower = substituted(facts, {name: solution.value}, solution.known, without=equation)
+                if proof := goal.show(
+                    goal.expr.substitute({name: solution.value}), goal.wanted, narrower, cost=0
+                ):
+                    solved = node(Op.EQ, variable(name), solution.value)
+                    return Proof(proof.method, "substitute {}", (solved,), (proof,))
+        if tried:
+            break
+    return None
+
+
+def by_solving_for_an_atom(goal: Goal) -> Proof | None:
+    """Use an equation that is linear in an exponential, a power or a call to remove that from the goal."""
+    facts, field = goal.facts, goal.field
+    for equation in (goal.frame.constraint(fact).top for fact in goal.frame.given if fact.signs == NULL):
+        for index in reversed(generators(goal.core.poly)):
+            atom = field.atoms[index]
+            if atom.expr.op is Op.VARIABLE or degree(equation, index) != 1:
+                continue
+            offset, slope = coefficients(equation, index)
+            if not (nonzero := goal.show(field.sum_tree(slope), NONZERO, cost=3)):
+                continue
+            value = Ratio(-offset, slope)
+            narrower = (
+                facts if atom.signs == ANY else facts.assuming(Signed(field.tidy(value), atom.signs).relation)
+            )
+            if proof := goal.show(
+                field.tree(Ratio(goal.core.poly).at(index, value)), goal.wanted, narrower, cost=2
+            ):
+                solved = node(Op.EQ, atom.expr, field.tidy(value))
+                return goal.from_core(Proof(proof.method, "substitute {}", (solved,), (proof, nonzero)))
+    return None
+
+
+def by_contraposition(goal: Goal) -> Proof | None:
+    """Where the goal fails, so does an assumption. This places a root that has no closed form."""
+    facts = goal.facts
+    if not goal.is_inequality or level(goal.core_expr) > 1:
+        return None
+    for fact in reversed(goal.frame.given):
+        if level(fact.expr) >= max(level(goal.core_expr), 1) and not fact.expr.free.isdisjoint(
+            goal.expr.free
+        ):
+            others = [other.relation for other in facts.given if other != fact]
+            denial = Signed(goal.core_expr, ANY - goal.wanted).relation
+            if proof := goal.show(
+                fact.expr, ANY - fact.signs, facts.instead((*others, denial), facts.integers), cost=2
+            ):
+                text = "if {}, the assumption {} would fail:"
+                return goal.from_core(Proof(proof.method, text, (denial, fact.relation), (proof,)))
+    return None
+
+
+def by_homogenising(goal: Goal) -> Proof | None:
+    """Under a condition such as abc = 1, divide each variable by (abc)^(1/3), and drop the condition.
+
+    Under abc >= 1, multiply them by 1 + s too, for a new s >= 0.
+    """
+    facts = goal.facts
+    ties = [fact for fact in goal.frame.given if not _is_homogeneous(facts, fact.expr)]
+    ties = [fact for fact in ties if fact.signs == NULL] or ties
+    if len(ties) != 1 or level(ties[0].expr) or not goal.is_inequality:
+        return None
+    [tie] = ties
+    field = facts.frame(tie.expr).field
+    form = field.form(tie.expr)
+    parts = graded(form.top, generators(form.top))
+    if len(parts) != 2 or len(tie.expr.free) < 2 + (tie.signs != NULL) or goal.expr.free != tie.expr.free:
+        return None
+    (low, lower), (high, upper) = sorted(parts.items())
+    one = field.tidy(Ratio(-upper, lower))
+    if not facts.sign(field.sum_tree(lower)) or (tie.signs != NULL and facts.sign(one) != 1):
+        return None
+    scale = one if high - low == 1 else one ** Fraction(1, high - low)
+    stretch, known = ONE, [node(Op.GT, one, 0)]
+    if tie.signs != NULL:
+        if (side := direction(facts.signs(one - 1))) is None:
+            return None
+        slack = fresh("s", facts.names)
+        stretch = (1 + slack) ** side
+        known.append(Signed(slack, flipped(facts.signs(one - 1), side)).relation)
+    values = {name: variable(name) * stretch / scale for name in sorted(tie.expr.free)}
+    given = (fact for fact in facts.given if fact != tie)
+    kept = [f.relation if _is_homogeneous(facts, f.expr) else f.relation.substitute(values) for f in given]
+    proof = goal.show(
+        goal.expr.substitute(values), goal.wanted, facts.instead((*kept, *known), frozenset()), cost=0
+    )
+    return proof and Proof(
+        proof.method,
+        "divide each variable by {}, which is 1",
+        (scale if stretch == ONE else scale / stretch,),
+        (proof,),
+    )
+
+
+def _is_homogeneous(facts: Facts, expr: Expr) -> bool:
+    if level(expr):
+        return False
+    top: Poly = facts.frame(expr).field.form(expr).top
+    return len(graded(top, generators(top))) < 2
