@@ -42,7 +42,7 @@ def enclose_root(f: Callable[[arb], arb], low: arb, high: arb, guess: arb | None
         if not (low <= proposal <= high and 2 * abs(proposal - x) < earlier_step):
             proposal = _middle(low, high)
         earlier_step, step = step, abs(proposal - x).mid()
-        if proposal == low or proposal == high:
+        if proposal in (low, high):
             proposal = (proposal + (1 if proposal == low else -1) * resolution * abs(proposal)).mid()
             if not low < proposal < high:
                 proposal = _middle(low, high)

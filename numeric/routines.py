@@ -14,10 +14,15 @@ from numeric.balls import NAN, integer_power, power, sign
 
 # SymPy's name of a function, and Arb's name of the method.
 _METHODS = {
-    **{name: name for name in ("exp", "expm1", "log", "log1p", "erf", "erfc", "gamma", "floor")},
+    **{name: name for name in ("exp", "expm1", "log", "log1p", "erf", "erfc", "gamma", "zeta", "floor")},
     **{name + h: name + h for name in ("sin", "cos", "tan", "asin", "acos", "atan") for h in ("", "h")},
-    **{"LambertW": "lambertw", "Abs": "__abs__", "sign": "sgn", "ceiling": "ceil", "factorial": "fac"},
-    **{"loggamma": "lgamma", "zeta": "zeta", "Ei": "ei"},
+    "Abs": "__abs__",
+    "Ei": "ei",
+    "LambertW": "lambertw",
+    "ceiling": "ceil",
+    "factorial": "fac",
+    "loggamma": "lgamma",
+    "sign": "sgn",
 }
 _NAMESPACE = {f.__name__: f for f in (arb, fmpq, integer_power, power, sign)} | {"NAN": NAN}
 

@@ -10,7 +10,7 @@ from itertools import groupby
 from typing import TYPE_CHECKING, Any
 from xml.etree.ElementTree import tostring
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2 import Environment, PackageLoader, StrictUndefined, select_autoescape
 from latex2mathml.converter import convert_to_element
 from markupsafe import Markup
 
@@ -65,7 +65,7 @@ def verification_page(report: Verification) -> str:
 
 
 def notebook_table(report: Report[Result]) -> str:
-    return _templates().get_template("notebook.html").render(report=report)
+    return templates().get_template("notebook.html").render(report=report)
 
 
 def _page(report: Report[Result], **content: Any) -> str:
@@ -73,7 +73,7 @@ def _page(report: Report[Result], **content: Any) -> str:
         id(result): f"step-{index}" if result.file else result.id
         for index, result in enumerate(report.results, 1)
     }
-    template = _templates().get_template("page.html")
+    template = templates().get_template("page.html")
     return template.render(
         report=report, anchor=lambda result: anchors[id(result)], version=version("proofs-check"), **content
     )
@@ -101,17 +101,17 @@ def _formula(text: str) -> Markup:
 
 
 @cache
-def _templates() -> Environment:
-    templates = Environment(
+def templates() -> Environment:
+    environment = Environment(
         loader=PackageLoader(__package__),
-        autoescape=True,
+        autoescape=select_autoescape(["html"]),
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    templates.filters |= {
+    environment.filters |= {
         f.__name__.lstrip("_"): f
         for f in (_mathematics, _prose, erratum_text, evidence, place, settings_text, tally)
     }
-    templates.globals["MEANINGS"] = MEANINGS
-    return templates
+    environment.globals["MEANINGS"] = MEANINGS
+    return environment

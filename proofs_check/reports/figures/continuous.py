@@ -94,7 +94,7 @@ def early_switch(
     lam2: Number = "0.5",
     switch: Number = "0.15",
 ) -> Axes:
-    """Proposition 4's profile with player 2 taking over at `switch`, and where a player gains by deviating."""
+    """Proposition 4's profile with player 2 taking over at `switch`, and where a deviation pays."""
     ax = panel(ax, "belief $p$", "payoff", r=r, s=s, h=h, lam2=lam2, switch=switch)
     game = continuous.Model(r, s, h, lam2, digits=DIGITS)
     profile = game.switching_profile([switch])
@@ -177,7 +177,7 @@ def _diagonals(ax: Axes, game: continuous.Model, span: tuple[float, float]) -> N
 def _finish(
     ax: Axes, span: tuple[float, float], profiles: Mapping[str, continuous.Profile], marks: Mapping[str, Any]
 ) -> Axes:
-    """Below the curves, a strip for each player that is filled where he plays risky; above, the thresholds."""
+    """Add the thresholds, and a strip for each player that is filled where he plays risky."""
     strips = [(f"{name}{i} risky", profile, i) for name, profile in profiles.items() for i in (1, 2)]
     bottom, top = ax.get_ylim()
     room = _STRIP * (len(strips) + 1)

@@ -188,7 +188,7 @@ def lone_worker(
     lam: Number = "1.5",
     prior: Number = "0.5",
 ) -> Axes:
-    """Player 1 follows the single agent's plan and player 2 never works. Best responses on the bars make it an equilibrium."""
+    """Player 1 follows the single agent's plan and player 2 never works, with each one's best response."""
     team = discrete.Model(delta, gamma, lam, 2, digits=DIGITS)
     ax = panel(ax, "period $t$", "time on the risky arm", delta=delta, gamma=gamma, lam=lam, n=2, prior=prior)
     alone = discrete.Model(delta, gamma, lam, digits=DIGITS)

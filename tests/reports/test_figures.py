@@ -1,0 +1,27 @@
+import pytest
+from matplotlib.figure import Figure
+
+from proofs_check.claims.sources import select
+from proofs_check.reports import figures
+from proofs_check.reports.figures import continuous, discrete
+
+
+@pytest.mark.parametrize("name", figures.FIGURES)
+def test_each_figure_is_drawn_and_belongs_to_a_claim(name):
+    assert b"<svg" in figures.image(name, "svg")
+    assert any(figures.FIGURES[name].claim in ids for ids in select([name], ()).values())
+
+
+@pytest.mark.parametrize(("suffix", "magic"), [("png", b"\x89PNG"), ("PDF", b"%PDF")])
+def test_the_command_draws_at_the_users_parameters(command, tmp_path, suffix, magic):
+    assert command("plot hz.fig2 --at lam=0.7 n=3 -o", tmp_path / f"plan.{suffix}")[0] == 0
+    assert [file.read_bytes()[:4] for file in tmp_path.iterdir()] == [magic]
+
+
+def test_panels_draw_the_solvers_numbers_on_the_axes_given():
+    left, right = Figure().subplots(1, 2)
+    assert discrete.plan_states(left, lam="0.5") is left
+    assert list(left.lines[0].get_ydata()).count(1) == 5
+    assert continuous.early_switch(right) is right
+    assert min(right.lines[1].get_ydata()) < 1
+    assert "player 2 gains by playing safe" in right.get_legend_handles_labels()[1]
