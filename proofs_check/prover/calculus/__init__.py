@@ -14,14 +14,14 @@ from proofs_check.prover import search
 from proofs_check.prover.calculus import closing, relations
 from proofs_check.prover.calculus.numerics import enclose
 from proofs_check.prover.calculus.scope import NoValue, Record, Scope, Unknown
-from proofs_check.prover.calculus.shapes import PI, occurs_in
+from proofs_check.prover.calculus.shapes import occurs_in
 from proofs_check.prover.facts import Facts, Prover
 from proofs_check.prover.proof import Budget, OutOfSteps, Proof
-from proofs_check.statement import Expr, Op, variable
+from proofs_check.statement import PI, Expr, Op, variable
 
 __all__ = ["NoValue", "at_point", "closed_form", "enclose", "establish", "limit", "occurs_in"]
 
-_STEPS_AT_A_POINT = 3000
+_STEPS_AT_A_POINT = 1000
 
 
 def closed_form(expr: Expr, facts: Facts) -> tuple[Expr, Proof] | None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
+from math import comb
 
 from proofs_check.prover.calculus.scope import Scope, Unknown
 from proofs_check.prover.calculus.shapes import (
@@ -45,7 +46,7 @@ def antiderivative(expr: Expr, x: Expr, scope: Scope, depth: int = _DEPTH) -> Ex
 
 
 def of_term(term: Term, x: Expr, scope: Scope, depth: int = _DEPTH) -> Expr:
-    rules = (_basic, _rational, _by_parts, _by_substitution) if depth else (_basic, _rational)
+    rules = (_basic, _rational, _by_odds, _by_parts, _by_substitution) if depth else (_basic, _rational)
     return term.coefficient * scope.first(*(partial(rule, term, x, scope, depth) for rule in rules))
 
 
@@ -99,6 +100,27 @@ def _rational(term: Term, x: Expr, scope: Scope, depth: int) -> Expr:
     return total((antiderivative(polynomial, x, scope, 0), *parts))
 
 
+def _by_odds(term: Term, x: Expr, scope: Scope, depth: int) -> Expr:
+    """Powers of two linear functions whose exponents add up to a whole number, in terms of their ratio."""
+    if len(term.powers) != 2:
+        raise Unknown
+    (top, a), (bottom, b) = term.powers
+    count = as_int(scope.simplify(-2 - a - b))
+    if count is None or not 0 <= count <= LARGEST_DEGREE or x.name in a.free:
+        raise Unknown
+    (top_slope, top_start), (slope, start) = linear(top, x, scope), linear(bottom, x, scope)
+    scale = power(top_slope * start - slope * top_start, number(count + 1))
+    parts = (
+        comb(count, j)
+        * top_slope ** (count - j)
+        * (-slope) ** j
+        * (top / bottom) ** (a + j + 1)
+        / (a + j + 1)
+        for j in range(count + 1)
+    )
+    return total(parts) / scale
+
+
 def _by_parts(term: Term, x: Expr, scope: Scope, depth: int) -> Expr:
     """Differentiate the logarithms, or failing those a natural power of the variable."""
     simpler, rest = term.split(lambda base, exponent: base.op is Op.LOG and (as_int(exponent) or 0) > 0)
@@ -139,6 +161,8 @@ def _inner_functions(term: Term, x: Expr, scope: Scope) -> Iterator[Expr]:
     for base, exponent in term.powers:
         if x.name in base.free and base.op is not Op.CALL and exponent != ONE:
             yield base
+            if base.op is Op.ADD and as_int(exponent) == -1:  # Bernoulli's: 1/(s x^a - d x)
+                yield from (scope.simplify(base / summand) for summand in base.args if x.name in summand.free)
     for part in term.monomial.walk():
         if x.name not in part.free:
             continue

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import partial
 
-from proofs_check.prover.calculus.integrals import closed_integral, interior, orientation
+from proofs_check.prover.calculus.integrals import closed_integral, interior, orientation, smooth_pieces
 from proofs_check.prover.calculus.leibniz import differentiated
 from proofs_check.prover.calculus.limits import (
     COMPARISONS,
@@ -16,6 +16,7 @@ from proofs_check.prover.calculus.limits import (
     sequence_limit,
     sign_near,
 )
+from proofs_check.prover.calculus.pieces import has_kinks
 from proofs_check.prover.calculus.products import closed_product
 from proofs_check.prover.calculus.scope import NoValue, Scope, Unknown
 from proofs_check.prover.calculus.shapes import (
@@ -53,10 +54,23 @@ def closed(expr: Expr, scope: Scope) -> Expr:
         return node(Op.CASES, *(part for branch in branches for part in branch))
     if expr.op not in CALCULUS:
         return expr.map(lambda arg: closed(arg, scope))
-    with suppress(Unknown, NoValue):
+    record, key = scope.record, (expr, scope.facts)
+    if key in record.failures:
+        record.doubts += record.failures[key]
+    else:
+        start = len(record.doubts)
+        with suppress(Unknown):
+            return finite_value(expr, scope)
+        record.failures[key] = record.doubts[start:]
+    return _with_closed_parts(expr, scope)
+
+
+def finite_value(expr: Expr, scope: Scope) -> Expr:
+    with suppress(NoValue):
         if not is_infinite(found := value(expr, scope)):
             return found
-    return _with_closed_parts(expr, scope)
+        scope.record.steps.pop()
+    raise Unknown
 
 
 def value(expr: Expr, scope: Scope) -> Expr:
@@ -183,6 +197,9 @@ def _under_derivative(expr: Expr, scope: Scope) -> Expr:
 def _with_closed_parts(expr: Expr, scope: Scope) -> Expr:
     """A node that has no closed form, with those inside it replaced."""
     body, bound, *ends = expr.args
+    if expr.op is Op.INTEGRAL and has_kinks(body, bound):
+        with suppress(Unknown):
+            return _cut_at_kinks(expr, scope)
     if not any(map(has_operators, (body, *ends))):
         return expr
     if expr.op is Op.LIMIT:
@@ -198,6 +215,16 @@ def _with_closed_parts(expr: Expr, scope: Scope) -> Expr:
         with suppress(Unknown):
             scope = interior(bound, low, high, scope)
     return node(expr.op, closed(body, scope), bound, low, high)
+
+
+def _cut_at_kinks(expr: Expr, scope: Scope) -> Expr:
+    body, x, inner = scope.bind(*expr.args[:2])
+    if orientation(expr.args[2], expr.args[3], scope) < 0:
+        raise Unknown
+    pieces = smooth_pieces(body, x, expr.args[2], expr.args[3], inner)
+    if any(has_kinks(piece.body, x) for piece in pieces):
+        raise Unknown
+    return total(closed(node(Op.INTEGRAL, piece, x, low, high), scope) for piece, low, high in pieces)
 
 
 def _to_infinity(expr: Expr) -> Expr:

@@ -6,12 +6,12 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import partial
 
-from proofs_check.prover.calculus.closing import value
+from proofs_check.prover.calculus.closing import finite_value
 from proofs_check.prover.calculus.integrals import orientation
-from proofs_check.prover.calculus.reindexing import Span, anchored, common_range, moved, tidied
-from proofs_check.prover.calculus.scope import NoValue, Scope, Unknown
-from proofs_check.prover.calculus.shapes import at, degree, is_infinite, operators, replaced
-from proofs_check.prover.calculus.terms import factored, multiplied
+from proofs_check.prover.calculus.reindexing import anchored, common_range, moved
+from proofs_check.prover.calculus.scope import Scope, Unknown
+from proofs_check.prover.calculus.shapes import Span, at, degree, is_infinite, operators, replaced
+from proofs_check.prover.calculus.terms import factored, multiplied, tidied
 from proofs_check.prover.calculus.unknowns import require_defined
 from proofs_check.prover.derivatives import derivative, total
 from proofs_check.prover.proof import Proof
@@ -120,16 +120,12 @@ def _compare(op: Op, span: Span, index: Expr, rest: Expr, sign: Op, scope: Scope
 
     def spread(weight: Expr) -> Proof:
         """The rest is shared out over the range, in proportion to the weight."""
-        with suppress(NoValue):
-            if not is_infinite(mass := value(node(op, weight, index, *span[1:]), scope)):
-                return termwise(span.body + weight * scope.defined(rest / mass), ZERO)
-        raise Unknown
+        mass = finite_value(node(op, weight, index, span.low, span.high), scope)
+        return termwise(span.body + weight * scope.defined(rest / mass), ZERO)
 
     def summed() -> Proof:
-        with suppress(NoValue):
-            if not is_infinite(found := value(node(op, inner.simplify(span.body), index, *span[1:]), scope)):
-                return prove(node(sign, found + rest, 0), scope)
-        raise Unknown
+        found = finite_value(node(op, inner.simplify(span.body), index, span.low, span.high), scope)
+        return prove(node(sign, found + rest, 0), scope)
 
     rules: list[Callable[[], Proof]] = [partial(termwise, span.body, rest), summed]
     if sign is not Op.EQ and rest != ZERO:

@@ -8,7 +8,6 @@ from fractions import Fraction
 
 from proofs_check.prover.calculus.scope import Scope, Unknown
 from proofs_check.prover.calculus.shapes import (
-    PI,
     as_int,
     at,
     degree,
@@ -17,10 +16,11 @@ from proofs_check.prover.calculus.shapes import (
     is_infinite,
     log,
     power,
+    replaced,
 )
 from proofs_check.prover.calculus.terms import LARGEST_DEGREE, Term, linear, terms
 from proofs_check.prover.derivatives import derivative, product, total
-from proofs_check.statement import INFINITY, ONE, ZERO, Expr, Op, node
+from proofs_check.statement import INFINITY, ONE, PI, ZERO, Expr, Op, node
 
 Gamma = Callable[[Expr, Scope], Expr]
 
@@ -47,6 +47,9 @@ class Eulerian:
         if is_infinite(low) and is_infinite(high):
             centres = ((term.expr, self._centre(term)) for term in terms(body, x, scope))
             return total(self.between(part, low, c) + self.between(part, c, high) for part, c in centres)
+        if low == ZERO and high in (ONE, INFINITY) and log(x) in body.walk():
+            body = replaced(at(body * x, x, node(Op.EXP, x)), {node(Op.LOG, node(Op.EXP, x)): x})
+            return self.between(body, -INFINITY, ZERO if high == ONE else high)
         length = INFINITY
         if is_infinite(low):
             body = at(body, x, high - x)

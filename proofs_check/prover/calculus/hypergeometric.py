@@ -13,7 +13,6 @@ from fractions import Fraction
 
 from proofs_check.prover.calculus.scope import Scope, Unknown
 from proofs_check.prover.calculus.shapes import (
-    PI,
     as_int,
     at,
     degree,
@@ -26,7 +25,7 @@ from proofs_check.prover.calculus.shapes import (
 )
 from proofs_check.prover.calculus.terms import LARGEST_DEGREE, Powers, factored, linear, multiplied
 from proofs_check.prover.derivatives import product, total
-from proofs_check.statement import ONE, ZERO, Expr, Op, node, number
+from proofs_check.statement import ONE, PI, ZERO, Expr, Op, node, number
 
 _ZETA = {2: PI**2 / 6, 4: PI**4 / 90}
 

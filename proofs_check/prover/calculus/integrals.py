@@ -6,12 +6,15 @@ is then the improper one, and each piece must converge by itself.
 
 from __future__ import annotations
 
+from functools import partial
+
 from proofs_check.prover.calculus.antiderivatives import antiderivative, of_term
 from proofs_check.prover.calculus.eulerian import Eulerian
 from proofs_check.prover.calculus.limits import Approach, divergence, one_sided_limit
 from proofs_check.prover.calculus.pieces import has_kinks, resolved, singularities, switches, zeros
 from proofs_check.prover.calculus.scope import Scope, Unknown
 from proofs_check.prover.calculus.shapes import (
+    Span,
     at,
     infinite_sign,
     infinity,
@@ -21,6 +24,8 @@ from proofs_check.prover.calculus.sums import added
 from proofs_check.prover.calculus.terms import terms
 from proofs_check.prover.derivatives import derivative, total
 from proofs_check.statement import ZERO, Expr, Op, node
+
+_SEARCH_STEPS = 400
 
 
 def orientation(low: Expr, high: Expr, scope: Scope) -> int:
@@ -53,23 +58,29 @@ def require_constants(body: Expr, x: Expr, scope: Scope) -> None:
             require_constants(arg, x, scope)
 
 
-def closed_integral(body: Expr, x: Expr, low: Expr, high: Expr, scope: Scope) -> Expr:
-    """The value of an integral with low <= high."""
+def smooth_pieces(body: Expr, x: Expr, low: Expr, high: Expr, scope: Scope) -> list[Span]:
+    """The range, with low <= high, cut at the kinks and singularities that can be placed."""
     require_constants(body, x, scope)
     if not is_infinite(low) and not is_infinite(high) and scope.known_sign(high - low) == 0:
-        return ZERO
+        return []
     inner = scope.inside(x, low, high)
     body = resolved(body, x, inner)
     if has_kinks(body, x) or not inner.is_defined(body):
         for point in zeros((*switches(body), *singularities(body)), x, scope, inner):
             if _splits(point, low, high, scope):
-                ranges = ((low, point), (point, high))
-                return added([closed_integral(body, x, start, end, scope) for start, end in ranges])
+                return smooth_pieces(body, x, low, point, scope) + smooth_pieces(body, x, point, high, scope)
         inner.defined(body, x.free)
-    return scope.first(
-        lambda: _by_antiderivative(body, x, low, high, scope, inner),
-        lambda: _diverging(body, x, low, high, scope, inner),
-    )
+    return [Span(body, low, high)]
+
+
+def closed_integral(body: Expr, x: Expr, low: Expr, high: Expr, scope: Scope) -> Expr:
+    """The value of an integral with low <= high."""
+    values = []
+    for piece, start, end in smooth_pieces(body, x, low, high, scope):
+        rules = (_by_antiderivative, _diverging)
+        inner = scope.inside(x, start, end)
+        values.append(scope.first(*(partial(rule, piece, x, start, end, scope, inner) for rule in rules)))
+    return added(values)
 
 
 def _splits(point: Expr, low: Expr, high: Expr, scope: Scope) -> bool:
@@ -118,7 +129,7 @@ def _by_antiderivative(body: Expr, x: Expr, low: Expr, high: Expr, scope: Scope,
         return added((value, _across(total(primitives), body - rest, x, low, high, scope, inner)))
 
     def by_search() -> Expr:
-        found = antiderivative(rest if primitives else body, x, inner)
+        found = scope.within(_SEARCH_STEPS, lambda: antiderivative(rest if primitives else body, x, inner))
         return _across(total((*primitives, found)), body, x, low, high, scope, inner)
 
     if not special:

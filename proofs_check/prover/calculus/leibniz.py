@@ -11,12 +11,14 @@ from proofs_check.prover.calculus.integrals import (
     orientation,
     require_constants,
 )
+from proofs_check.prover.calculus.limits import decays_exponentially
 from proofs_check.prover.calculus.scope import Scope, Unknown
-from proofs_check.prover.calculus.shapes import at, is_infinite, operators, replaced
+from proofs_check.prover.calculus.shapes import at, degree, is_infinite, operators, replaced
 from proofs_check.prover.calculus.sums import require_range
+from proofs_check.prover.calculus.terms import terms
 from proofs_check.prover.definedness import conditions
 from proofs_check.prover.derivatives import NotDifferentiable, derivative, total
-from proofs_check.statement import ZERO, Expr, Function, Op, node
+from proofs_check.statement import INFINITY, ZERO, Expr, Function, Op, node
 
 
 def differentiated(body: Expr, x: Expr, point: Expr, scope: Scope, holds: Callable[[Expr], bool]) -> Expr:
@@ -49,10 +51,12 @@ def _slope(part: Expr, x: Expr, point: Expr, scope: Scope) -> Expr:
     low, high = (at(end, x, point) for end in ends)
     rate = node(Op.DIFF, body, x, point)
     if part.op is Op.SUM:
-        if is_infinite(high) or any(x.name in end.free for end in ends):
+        if any(x.name in end.free for end in ends):
             raise Unknown
         require_range(low, high, scope)
         scope.counting(bound, low, high).defined(rate)
+        if is_infinite(high):
+            _require_power_series(body, bound, x, point, scope.assuming(integers=[bound.name]))
         return node(Op.SUM, at(derivative(body, x.name), x, point), bound, low, high)
     here, parts = at(body, x, point), []
     for end, sign in zip(ends, (-1, 1), strict=True):
@@ -63,10 +67,28 @@ def _slope(part: Expr, x: Expr, point: Expr, scope: Scope) -> Expr:
     if x.name not in body.free:
         require_integrable(here, bound, low, high, scope)
     else:
-        require_smooth(rate, bound, low, high, scope)
+        if high == INFINITY and not is_infinite(low):
+            scope.inside(bound, scope.defined(low), high, Op.LE).defined(rate, bound.free)
+            _require_power_series(body, bound, x, point, scope)
+        else:
+            require_smooth(rate, bound, low, high, scope)
         if (inside := at(derivative(body, x.name), x, point)) != ZERO:
             parts.append(node(Op.INTEGRAL, inside, bound, low, high))
     return total(parts)
+
+
+def _require_power_series(body: Expr, t: Expr, x: Expr, point: Expr, scope: Scope) -> None:
+    """Each term is c(x) z(x)^t h(t) and decays exponentially, which leaves a margin for nearby x."""
+    for term in terms(body, t, scope):
+        scope.defined(node(Op.DIFF, term.coefficient, x, point))
+        for base, exponent in term.powers:
+            if x.name in base.free | exponent.free:
+                if t.name in base.free or degree(exponent, t) not in (0, 1):
+                    raise Unknown
+                scope.require(node(Op.GT, at(base, x, point), 0))
+                scope.defined(node(Op.DIFF, base + exponent, x, point))
+        if not decays_exponentially(at(term.monomial, x, point), t, scope):
+            raise Unknown
 
 
 def _on_closed_range(x: Expr, low: Expr, high: Expr, scope: Scope, test: Callable[[Scope], bool]) -> bool:

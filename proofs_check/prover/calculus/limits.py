@@ -15,10 +15,10 @@ from proofs_check.prover.calculus import shapes
 from proofs_check.prover.calculus.growth import CONSTANT, power_of_t
 from proofs_check.prover.calculus.scope import Found, NoValue, Scope, Unknown
 from proofs_check.prover.calculus.series import Series, SeriesAlgebra, TooCoarse, constant
-from proofs_check.prover.calculus.shapes import MINUS_ONE, PI, as_int, factorial, infinite_sign, infinity
+from proofs_check.prover.calculus.shapes import MINUS_ONE, as_int, factorial, infinite_sign, infinity
 from proofs_check.prover.definedness import conditions
 from proofs_check.prover.derivatives import NotDifferentiable, derivative, without_derivatives
-from proofs_check.statement import INFINITY, ONE, ZERO, Expr, Op, node, number
+from proofs_check.statement import INFINITY, ONE, PI, ZERO, Expr, Op, node, number
 
 _ORDERS = (2, 3, 5, 8)
 _HALF = number(Fraction(1, 2))
@@ -117,7 +117,7 @@ class Expansion(SeriesAlgebra):
             case Op.DIFF:
                 return self._derivative(expr)
             case Op.INTEGRAL if self.name not in args[0].free - args[1].free:
-                return self._shrinking_integral(*args)
+                return self._tail(*args[:3]) if args[3] == INFINITY else self._shrinking_integral(*args)
         raise Unknown
 
     def _exponential(self, base: Expr, exponent: Expr) -> Series:
@@ -185,6 +185,15 @@ class Expansion(SeriesAlgebra):
             return self._call(Expr(Op.CALL, args, replace(call.function, orders=orders)), position + 1)
 
         return self.taylor(small, partial)
+
+    def _tail(self, body: Expr, x: Expr, low: Expr) -> Series:
+        """The integral from t to infinity of something below 1/t^2 is at most t times its size."""
+        if self.scope.facts.is_integer(low) or self.of(low) != Series({power_of_t(1): ONE}):
+            raise Unknown
+        size = _bounded_by(self.of(shapes.at(body, x, low) * low))
+        if any(self.growth.compare(error, power_of_t(-1)) > 0 for error in size.errors):
+            raise TooCoarse
+        return size
 
     def _shrinking_integral(self, body: Expr, x: Expr, low: Expr, high: Expr) -> Series:
         """Taylor's formula for the antiderivative, where both bounds tend to one point."""
@@ -274,6 +283,15 @@ def holds_near(relation: Expr, approach: Approach, scope: Scope) -> bool:
 
 def sign_near(expr: Expr, approach: Approach, scope: Scope) -> int:
     return _refining(approach, scope, lambda expansion: expansion.sign(expansion.of(expr)))
+
+
+def decays_exponentially(expr: Expr, x: Expr, scope: Scope) -> bool:
+    def read(expansion: Expansion) -> bool:
+        growth = expansion.growth
+        leading = map(growth.leading, _bounded_by(expansion.of(expr)).errors)
+        return all(sign < 0 and growth.compare_scales(scale, 0) >= 0 for scale, sign in leading)
+
+    return _refining(Approach.to_infinity(x), scope, read)
 
 
 def divergence(expr: Expr, approach: Approach, scope: Scope) -> int:

@@ -1,4 +1,4 @@
-"""Rigorous enclosures of sums and integrals with no parameters, at the current Arb precision."""
+"""Rigorous enclosures of sums and integrals with no parameters, good to a few digits."""
 
 from __future__ import annotations
 
@@ -13,17 +13,19 @@ from flint import arb, fmpq
 from proofs_check.prover import enclosure
 from proofs_check.prover.calculus.pieces import has_kinks
 from proofs_check.prover.calculus.scope import Scope, Unknown
-from proofs_check.prover.calculus.shapes import PI, as_int, at, has_operators, infinite_sign, is_infinite
+from proofs_check.prover.calculus.shapes import as_int, at, has_operators, infinite_sign, is_infinite
 from proofs_check.prover.derivatives import NotDifferentiable, derivative
 from proofs_check.prover.facts import Facts
 from proofs_check.prover.proof import Budget, OutOfSteps
-from proofs_check.statement import INFINITY, ZERO, Expr, Op, node, number
+from proofs_check.statement import INFINITY, PI, ZERO, Expr, Op, node, number
 
-_PANELS = 120
+_PANELS = 60
+_TOLERANCE = 1e-6
 _CUTOFF = 200
-_TAIL_STEPS = 2000
+_TAIL_STEPS = 500
 
 
+@lru_cache(maxsize=256)
 def enclose(expr: Expr) -> arb | None:
     """A ball around the value of a sum or integral with no free variables, which then has a value.
 
@@ -130,5 +132,7 @@ def _quadrature(body: Expr, x: Expr) -> arb:
                 (-float(ball.rad()) if ball.is_finite() else -float("inf"), next(order), start, end, ball),
             )
         _, _, start, end, last = heappop(panels)
+        if last.rad() < _TOLERANCE or (not last.is_finite() and end - start < _TOLERANCE):
+            break
         halves = [(start, (start + end) / 2), ((start + end) / 2, end)]
     return sum((ball for *_, ball in panels), last)

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import NamedTuple
 
 from proofs_check.prover.calculus.antiderivatives import antiderivative, lowered
 from proofs_check.prover.calculus.pieces import resolved
 from proofs_check.prover.calculus.scope import Scope, Unknown
 from proofs_check.prover.calculus.shapes import (
+    Span,
     as_int,
     at,
     infinite_sign,
@@ -19,34 +19,17 @@ from proofs_check.prover.calculus.shapes import (
     replaced,
 )
 from proofs_check.prover.calculus.sums import require_range
-from proofs_check.prover.calculus.terms import LARGEST_DEGREE, Term, linear, multiplied, terms
+from proofs_check.prover.calculus.terms import (
+    LARGEST_DEGREE,
+    Term,
+    linear,
+    multiplied,
+    terms,
+    tidied,
+)
 from proofs_check.prover.derivatives import derivative, total
 from proofs_check.prover.facts import CALCULUS
 from proofs_check.statement import ONE, ZERO, Expr, Op, node
-
-
-class Span(NamedTuple):
-    """The body and bounds of a node, whose bound variable is kept apart."""
-
-    body: Expr
-    low: Expr
-    high: Expr
-
-
-def tidied(expr: Expr, scope: Scope) -> Expr:
-    """With the arguments of calls and the bounds of nodes in one form, so that equal nodes look alike."""
-    expr = expr.map(lambda arg: tidied(arg, scope))
-    if expr.op not in (Op.CALL, *CALCULUS):
-        return expr
-    kept = 0 if expr.op is Op.CALL else 2
-    args = (_tidy_polynomial(arg, scope) for arg in expr.args[kept:])
-    return Expr(expr.op, (*expr.args[:kept], *args), expr.value)
-
-
-def _tidy_polynomial(expr: Expr, scope: Scope) -> Expr:
-    # Only here can nothing undefined cancel, and no fact about a namesake of a bound variable be used.
-    plain = all(part.op in (Op.ADD, Op.NEG, Op.MUL, Op.NUMBER, Op.VARIABLE) for part in expr.walk())
-    return scope.given(()).simplify(expr) if plain and expr.args else expr
 
 
 def _calls(expr: Expr) -> Iterator[Expr]:

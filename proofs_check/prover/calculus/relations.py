@@ -8,8 +8,8 @@ from functools import partial
 
 from proofs_check.prover.calculus.closing import closed
 from proofs_check.prover.calculus.comparison import by_merging, surplus
+from proofs_check.prover.calculus.integrals import orientation
 from proofs_check.prover.calculus.leibniz import differentiated
-from proofs_check.prover.calculus.reindexing import tidied
 from proofs_check.prover.calculus.scope import Scope, Unknown
 from proofs_check.prover.calculus.shapes import (
     ABSTRACT,
@@ -21,11 +21,11 @@ from proofs_check.prover.calculus.shapes import (
     operators,
     replaced,
 )
-from proofs_check.prover.calculus.terms import linear
+from proofs_check.prover.calculus.terms import linear, tidied
 from proofs_check.prover.calculus.unknowns import Unknowns, require_defined
 from proofs_check.prover.facts import CALCULUS, holds_any
 from proofs_check.prover.proof import Proof
-from proofs_check.statement import INFINITY, NEGATION, ZERO, Expr, Op, node, number, variable
+from proofs_check.statement import INFINITY, NEGATION, ZERO, Expr, Function, Op, node, number, variable
 
 _DEPTH = 4
 _STARTS = (5, 4, 3, 2, 1, 0, -1)
@@ -63,6 +63,7 @@ def _prove_closed(relation: Expr, doubts: list[Expr], scope: Scope, depth: int) 
     rules.insert(not holds_any(relation, ABSTRACT), partial(_by_unknowns, relation, scope))
     return scope.first(
         *rules,
+        partial(_by_primitives, relation, scope, depth),
         partial(by_merging, relation, scope, deeper),
         partial(_by_complement, relation, scope),
         partial(_by_induction, relation, scope, depth),
@@ -102,7 +103,7 @@ def _by_convergence(relation: Expr, scope: Scope) -> Proof:
 
 
 def _by_unknowns(relation: Expr, scope: Scope) -> Proof:
-    unknowns = Unknowns(scope, signs=relation.op is not Op.EQ)
+    unknowns = Unknowns(scope, thorough=True, signs=relation.op is not Op.EQ)
     plain, inner = unknowns.eliminate(relation)
     # An equation that is assumed of the nodes is best used to be rid of one of them.
     for fact in inner.facts.assumptions:
@@ -164,6 +165,29 @@ def _by_cases(relation: Expr, doubts: list[Expr], scope: Scope, depth: int) -> P
             proof = prove(relation, scope.assuming(case), depth - 1)
         premises.append(Proof(proof.method, "if {}:", (case,), (proof,)))
     return Proof("cases", "", premises=tuple(premises))
+
+
+def _by_primitives(relation: Expr, scope: Scope, depth: int) -> Proof:
+    """Every smooth function is a derivative, and writing it as one closes the integrals inside integrals."""
+    names = {
+        call.function.name
+        for outer in operators(relation)
+        for inner in operators(outer.args[0])
+        for call in inner.walk()
+        if inner.op is Op.INTEGRAL and call.op is Op.CALL and len(call.args) == 1
+    }
+    if not names or depth < _DEPTH - 1:
+        raise Unknown
+
+    def raised(expr: Expr) -> Expr:
+        expr = expr.map(raised)
+        if expr.op is Op.CALL and expr.function.name in names:
+            return Expr(Op.CALL, expr.args, Function(expr.function.name, (expr.function.orders[0] + 1,)))
+        return expr
+
+    proof = prove(raised(relation), scope.given(map(raised, scope.facts.assumptions)), depth - 2)
+    text = f"let each of {', '.join(sorted(names))} now name an antiderivative of what it named before"
+    return Proof(proof.method, text, (), (proof,))
 
 
 def _by_complement(relation: Expr, scope: Scope) -> Proof:
@@ -241,21 +265,23 @@ def _along_a_bound(relation: Expr, scope: Scope, depth: int) -> Proof:
         for part in operators(relation)
         if part.op is Op.INTEGRAL and sign is not Op.NE
         for end, start in (part.args[2:][::-1], part.args[2:])
-        if end.op is Op.VARIABLE and end.name not in start.free and not is_infinite(start)
+        if end.op is Op.VARIABLE and end.name not in start.free
     ]
     return scope.first(*rules[:2])
 
 
 def _from_start(expr: Expr, sign: Op, end: Expr, start: Expr, scope: Scope, depth: int) -> Proof:
-    forward = scope.holds(node(Op.LE, start, end))
+    forward = orientation(start, end, scope) > 0
     low, high = (start, end) if forward else (end, start)
-    scope.require(node(Op.LT if sign is Op.GT else Op.LE, low, high))
+    if sign is Op.GT and not is_infinite(start):
+        scope.require(node(Op.LT, low, high))
     s, inner = scope.new_variable(end.name)
+    initial = node(Op.LIMIT, at(expr, end, s), s, start) if is_infinite(start) else at(expr, end, start)
     slope = node(Op.DIFF, at(expr, end, s), s, s)
     slope, weak = slope if forward else -slope, Op.GE if sign is Op.GT else sign
     shallow = partial(prove, depth=min(depth - 1, 1))
     premises = [
-        shallow(node(weak, at(expr, end, start), ZERO), scope),
+        shallow(node(weak, initial, ZERO), scope),
         shallow(node(weak, slope, 0), inner.inside(s, low, high, Op.LE)),
     ]
     if sign is Op.GT:

@@ -10,11 +10,11 @@ from functools import partial
 from typing import TypeVar
 
 from proofs_check.prover import search
-from proofs_check.prover.calculus.shapes import ABSTRACT, PI, is_infinite, replaced
+from proofs_check.prover.calculus.shapes import ABSTRACT, is_infinite, replaced
 from proofs_check.prover.definedness import conditions
 from proofs_check.prover.facts import CALCULUS, Facts, Prover, holds_any
 from proofs_check.prover.proof import Proof
-from proofs_check.statement import RELATIONS, Expr, Op, fresh, node, variable
+from proofs_check.statement import PI, RELATIONS, Expr, Op, fresh, node, variable
 
 Found = TypeVar("Found")
 
@@ -38,6 +38,7 @@ class Record:
     prover: Prover = _LIGHT  # for the relations that a rule cannot do without
     steps: list[Proof] = field(default_factory=list)
     doubts: list[Expr] = field(default_factory=list)
+    failures: dict[tuple[Expr, Facts], list[Expr]] = field(default_factory=dict)  # with their doubts
     trusts: dict[str, None] = field(default_factory=dict)
 
 
@@ -91,12 +92,10 @@ class Scope:
 
     def proof(self, relation: Expr) -> Proof:
         """The full try, with a share of the steps that are left."""
-        proof, budget = None, self.facts.budget
-        with budget.at_most(budget.left / 3):
-            proof = self._establish(relation, _LIGHT if relation.op is Op.EQ else self.record.prover)
-        if proof is None:
-            raise Unknown
-        return proof
+        with self.facts.budget.at_most(self.facts.budget.left / 3):
+            if proof := self._establish(relation, _LIGHT if relation.op is Op.EQ else self.record.prover):
+                return proof
+        raise Unknown
 
     def require(self, *relations: Expr) -> None:
         for relation in relations:
@@ -114,10 +113,9 @@ class Scope:
         if expr.op in (Op.NUMBER, Op.VARIABLE):
             return True
         facts, plain = self._for_facts(expr)
-        found = False
         with facts.budget.at_most(facts.budget.left / 3):
-            found = self._accept(facts.defined(plain, smooth_in, self.record.prover))
-        return found
+            return self._accept(facts.defined(plain, smooth_in, self.record.prover))
+        return False
 
     def defined(self, expr: Expr, smooth_in: frozenset[str] = frozenset()) -> Expr:
         """The expression, once it is proved to be defined."""
@@ -177,6 +175,12 @@ class Scope:
                 return rule()
             except Unknown:
                 del self.record.steps[start:]
+        raise Unknown
+
+    def within(self, steps: int, rule: Callable[[], Found]) -> Found:
+        """What the rule gives, if it takes no more steps than these."""
+        with self.facts.budget.at_most(steps):
+            return rule()
         raise Unknown
 
     def _establish(self, relation: Expr, prover: Prover) -> Proof | None:

@@ -4,18 +4,26 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 from math import comb
+from typing import NamedTuple
 
 from proofs_check.prover.derivatives import product, total
 from proofs_check.prover.facts import CALCULUS, holds_any
-from proofs_check.statement import INFINITY, ONE, ZERO, Expr, Op, Operand, node, number, variable
+from proofs_check.statement import INFINITY, ONE, PI, ZERO, Expr, Op, Operand, node, number
 
 ABSTRACT = frozenset({Op.CALL})
 KINKS = frozenset({Op.ABS, Op.MAX, Op.MIN, Op.CASES})
 
 E = node(Op.EXP, 1)
-PI = node(Op.INTEGRAL, 4 / (1 + variable("x") ** 2), variable("x"), 0, 1)
 MINUS_ONE, MINUS_INFINITY = number(-1), -INFINITY
 TRUE, FALSE = node(Op.EQ, 0, 0), node(Op.EQ, 0, 1)
+
+
+class Span(NamedTuple):
+    """The body and bounds of a node, whose bound variable is kept apart."""
+
+    body: Expr
+    low: Expr
+    high: Expr
 
 
 def occurs_in(expr: Expr) -> bool:

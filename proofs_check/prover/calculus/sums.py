@@ -26,6 +26,7 @@ from proofs_check.prover.calculus.terms import (
     linear,
     multiplied,
     partial_fractions,
+    shifted,
     terms,
 )
 from proofs_check.prover.derivatives import product, total
@@ -214,7 +215,7 @@ def _fractions(weight: Expr, index: Expr, scope: Scope) -> tuple[Expr, list[Expr
 def shift_of(expr: Expr, model: Expr, index: Expr, scope: Scope) -> tuple[int, Expr] | None:
     """A guess at s and c, free of the index, such that expr(index) = c * model(index + s)."""
     for shift in _SHIFTS:
-        ratio = scope.simplify(expr / at(model, index, index + shift))
+        ratio = scope.simplify(expr / shifted(model, index, shift, scope))
         if index.name not in ratio.free:
             return shift, ratio
     return None

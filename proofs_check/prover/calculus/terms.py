@@ -13,6 +13,7 @@ from math import factorial
 from proofs_check.prover.calculus.scope import Scope, Unknown
 from proofs_check.prover.calculus.shapes import MINUS_ONE, E, as_int, at, degree, log, power
 from proofs_check.prover.derivatives import derivative, product, total
+from proofs_check.prover.facts import CALCULUS
 from proofs_check.statement import ONE, ZERO, Expr, Op, node, number
 
 Powers = tuple[tuple[Expr, Expr], ...]
@@ -187,3 +188,23 @@ def _split(base: Expr, exponent: Expr, bound: Expr, scope: Scope) -> Expr:
         raise Unknown
     low, high = (double * bound + middle + sign * node(Op.SQRT, discriminant) for sign in (-1, 1))
     return power(low * high * scope.defined(1 / (2 * double)), exponent)
+
+
+def tidied(expr: Expr, scope: Scope) -> Expr:
+    """With the arguments of calls and the bounds of nodes in one form, so that equal nodes look alike."""
+    expr = expr.map(lambda arg: tidied(arg, scope))
+    if expr.op not in (Op.CALL, *CALCULUS):
+        return expr
+    kept = 0 if expr.op is Op.CALL else 2
+    args = (_tidy_polynomial(arg, scope) for arg in expr.args[kept:])
+    return Expr(expr.op, (*expr.args[:kept], *args), expr.value)
+
+
+def _tidy_polynomial(expr: Expr, scope: Scope) -> Expr:
+    # Only here can nothing undefined cancel, and no fact about a namesake of a bound variable be used.
+    plain = all(part.op in (Op.ADD, Op.NEG, Op.MUL, Op.NUMBER, Op.VARIABLE) for part in expr.walk())
+    return scope.given(()).simplify(expr) if plain and expr.args else expr
+
+
+def shifted(expr: Expr, index: Expr, shift: int, scope: Scope) -> Expr:
+    return tidied(at(expr, index, index + shift), scope) if shift else expr

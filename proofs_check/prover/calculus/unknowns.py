@@ -10,24 +10,23 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
 
-from proofs_check.prover.calculus.closing import closed, value
+from proofs_check.prover.calculus.closing import closed, finite_value
 from proofs_check.prover.calculus.eulerian import Eulerian, exact_gamma
 from proofs_check.prover.calculus.integrals import interior, orientation
 from proofs_check.prover.calculus.leibniz import require_integrable, require_smooth
 from proofs_check.prover.calculus.limits import Approach, divergence
 from proofs_check.prover.calculus.numerics import bounds
 from proofs_check.prover.calculus.reindexing import (
-    Span,
     anchored,
     by_parts,
     common_range,
     gap,
     spread_inner,
-    tidied,
 )
-from proofs_check.prover.calculus.scope import NoValue, Scope, Unknown
+from proofs_check.prover.calculus.scope import Scope, Unknown
 from proofs_check.prover.calculus.shapes import (
     ABSTRACT,
+    Span,
     at,
     falling,
     has_operators,
@@ -36,7 +35,7 @@ from proofs_check.prover.calculus.shapes import (
     replaced,
 )
 from proofs_check.prover.calculus.sums import require_range, shift_of
-from proofs_check.prover.calculus.terms import Term, terms
+from proofs_check.prover.calculus.terms import Term, shifted, terms, tidied
 from proofs_check.prover.derivatives import product, total
 from proofs_check.prover.facts import holds_any
 from proofs_check.prover.proof import Proof
@@ -57,7 +56,9 @@ class _Running:
 class Unknowns:
     """Rewrites relations without their nodes, proving that each node has a value."""
 
-    def __init__(self, scope: Scope, signs: bool) -> None:
+    def __init__(self, scope: Scope, thorough: bool = False, signs: bool = False) -> None:
+        """If `thorough`, every assumption is rewritten. `signs` asks for a harder look at the terms' signs."""
+        self._thorough = thorough
         self._assumptions = scope.facts.assumptions
         self._assumed = [part for fact in self._assumptions for part in _unguarded(fact)]
         self._signs = signs
@@ -73,8 +74,11 @@ class Unknowns:
         """The expression without nodes, and a scope that holds what is known of the new variables."""
         facts = []
         for fact in self._assumptions:
-            with suppress(Unknown):
-                facts.append(self._rewrite(fact))
+            # A side condition is about smaller nodes than its own, and using only those keeps this finite.
+            if self._thorough or set(operators(fact)) <= set(operators(expr)):
+                with suppress(Unknown):
+                    fact = self._rewrite(fact)
+            facts.append(fact)
         expr = self._rewrite(expr)
         shared = self._shared_products()
         facts = [fact.substitute(shared) for fact in (*facts, *self._known)]
@@ -126,9 +130,7 @@ class Unknowns:
     def _by_terms(self, op: Op, span: Span, depth: int) -> Expr:
         parts = terms(spread_inner(span.body, self.index, self.scope), self.index, self._within(op, span))
         written = (self._term(op, term, span, depth) for term in parts)
-        found = total(
-            self._rewrite(term.coefficient) * each for term, each in zip(parts, written, strict=True)
-        )
+        found = total(product((self._rewrite(t.coefficient), w)) for t, w in zip(parts, written, strict=True))
         for term in parts:
             require_defined(term.coefficient, self.scope)
         return found
@@ -136,9 +138,8 @@ class Unknowns:
     def _term(self, op: Op, term: Term, span: Span, depth: int) -> Expr:
         body, (low, high) = term.monomial, span[1:]
         alone = node(op, body, self.index, low, high)
-        with suppress(Unknown, NoValue):
-            if not is_infinite(found := value(alone, self.scope)):
-                return found
+        with suppress(Unknown):
+            return finite_value(alone, self.scope)
         require_value(alone, self.scope)
         if op is Op.INTEGRAL and not holds_any(body, ABSTRACT):
             with suppress(Unknown):
@@ -154,7 +155,8 @@ class Unknowns:
         running, shift, ratio = self._model(op, Span(body, low, high))
         after = shift + (op is Op.SUM)
         start = self._total(running, low if is_infinite(low) else low + shift)
-        return ratio * (self._total(running, high if is_infinite(high) else high + after) - start)
+        end = self._total(running, high if is_infinite(high) else high + after)
+        return product((ratio, end if start == ZERO else end - start))
 
     def _gamma(self, shape: Expr, scope: Scope) -> Expr:
         """The Gamma function, with one variable for all the shapes that differ by whole numbers."""
@@ -176,10 +178,10 @@ class Unknowns:
             match = shift_of(span.body, running.body, self.index, self.scope.given(()))
             if match and (op is Op.SUM or match[0] == 0):
                 with suppress(Unknown):
-                    shifted = match[1] * at(running.body, self.index, self.index + match[0])
+                    alike = match[1] * shifted(running.body, self.index, match[0], self.scope)
                     require_defined(match[1], self.scope)
-                    require_defined(shifted, self._within(op, span))
-                    if self.scope.simplify(shifted - span.body) == ZERO:
+                    require_defined(alike, self._within(op, span))
+                    if self.scope.simplify(alike - span.body) == ZERO:
                         return running, *match
         self._running.append(_Running(op, span.body))
         return self._running[-1], 0, ONE
@@ -249,7 +251,7 @@ class Unknowns:
         match = shift_of(span.body, model.body, self.index, self.scope.given(()))
         if (
             not match
-            or self.scope.simplify(span.body - at(model.body, self.index, self.index + match[0])) != ZERO
+            or self.scope.simplify(span.body - shifted(model.body, self.index, match[0], self.scope)) != ZERO
         ):
             raise Unknown
         high = span.high if is_infinite(span.high) else span.high + match[0]
@@ -277,7 +279,7 @@ def _unguarded(fact: Expr) -> list[Expr]:
 
 
 def without_nodes(expr: Expr, scope: Scope) -> tuple[Expr, Scope]:
-    return Unknowns(scope, signs=False).eliminate(expr) if has_operators(expr) else (expr, scope)
+    return Unknowns(scope).eliminate(expr) if has_operators(expr) else (expr, scope)
 
 
 def require_defined(expr: Expr, scope: Scope) -> Expr:
@@ -327,4 +329,4 @@ def _is_multiple(part: Expr, body: Expr, bound: Expr, other: Expr, scope: Scope)
         return False
     if part.op is Op.INTEGRAL and (match[0] or part.args[2:] != other.args[2:] or not scope.is_defined(body)):
         return False
-    return scope.simplify(body - match[1] * at(model, bound, bound + match[0])) == ZERO
+    return scope.simplify(body - match[1] * shifted(model, bound, match[0], scope)) == ZERO
