@@ -36,6 +36,7 @@ class Context:
         self.section = 0
         self._equations: list[Fact] = []
         self._solutions: dict[str, Fact] = {}
+        self._numbers: dict[str, Fact] = {}
         self._bounds: defaultdict[str, dict[Expr, Fact]] = defaultdict(dict)
 
     def forget(self) -> None:
@@ -45,12 +46,18 @@ class Context:
 
     def add(self, facts: Iterable[Fact]) -> None:
         for fact in facts:
-            if fact.relation.op is Op.EQ:
+            if fact.display is None and fact.solved_for and fact.names == {fact.solved_for}:
+                self._numbers[fact.solved_for] = fact
+            elif fact.relation.op is Op.EQ:
                 self._equations.append(fact)
                 if name := fact.solved_for:
                     self._solutions[name] = fact
             elif fact.names:
                 self._bounds[min(fact.names)][fact.relation] = fact
+
+    def forget_numbers(self) -> None:
+        """A value in the prose, as in "at x = 0", speaks of the next display at most."""
+        self._numbers = {}
 
     def solutions(self, scope: Scope, names: Iterable[str]) -> list[Fact]:
         """The latest values found for these names, and for the names in those values."""
@@ -58,7 +65,7 @@ class Context:
         pending = sorted(names)
         while pending and len(found) < _RECENT:
             name = pending.pop()
-            fact = self._solutions.get(name)
+            fact = self._numbers.get(name) or self._solutions.get(name)
             if fact and name not in found and name not in scope.definitions:
                 found[name] = fact
                 pending += sorted(fact.names)
@@ -76,6 +83,7 @@ class Context:
         candidates: list[list[Fact]] = []
         free = names - scope.definitions.keys()
         for facts in self._candidates(scope, names, cited):
+            facts = list(dict.fromkeys(facts))
             covered = free & set[str]().union(*(fact.names for fact in facts))
             if covered and (derived or covered == free) and facts not in candidates:
                 candidates.append(facts)

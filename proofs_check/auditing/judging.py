@@ -5,19 +5,29 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from proofs_check.notation import described
-from proofs_check.prover import decide, repairs
+from proofs_check.auditing.context import Fact, sources_of
+from proofs_check.notation import described, plain
+from proofs_check.prover import decide, proves, repairs
+from proofs_check.prover.repairs.assumptions import definedness
+from proofs_check.prover.witness import find_counterexample
+from proofs_check.prover.witness.problem import assuming
 from proofs_check.results import Result, Verdict
-from proofs_check.statement import ONE, ZERO, Statement, variable
+from proofs_check.statement import ONE, ZERO, Op, Statement, node, variable
 
 
 @dataclass(frozen=True)
 class Ground:
-    """A step under some earlier relations."""
+    """A step under some earlier relations, which are the last of its statement's assumptions."""
 
     statement: Statement
-    sources: str  # their labels or lines
-    from_prose: tuple[str, ...] = ()  # those of them that no display states
+    facts: tuple[Fact, ...] = ()
+
+    def without(self, fact: Fact) -> Ground:
+        index = len(self.statement.assumptions) - len(self.facts) + self.facts.index(fact)
+        kept = (*self.statement.assumptions[:index], *self.statement.assumptions[index + 1 :])
+        return Ground(
+            replace(self.statement, assumptions=kept), tuple(each for each in self.facts if each != fact)
+        )
 
 
 @dataclass(frozen=True)
@@ -53,18 +63,11 @@ def judge(step: Step) -> Result:
 
 def _judge_strictly(step: Step) -> Result:
     result = decide(step.statement)
-    if result.vacuous and step.grounds:
-        # A slip further up contradicts the other hypotheses, and the arrow is from the last relation alone.
-        return judge(
-            replace(
-                step,
-                statement=step.grounds[0].statement,
-                sources=step.grounds[0].sources,
-                grounds=(),
-                converse=None,
-            )
-        )
-    return result
+    if not (result.vacuous and step.grounds):
+        return result
+    # A slip further up contradicts the other hypotheses, but the arrow is from the last relation alone.
+    [nearest] = step.grounds
+    return judge(Step(nearest.statement, strict=True, doubt=step.doubt, sources=sources_of(nearest.facts)))
 
 
 def _with_converse(step: Step, converse: Statement, forward: Result) -> Result:
@@ -85,37 +88,58 @@ def _needing(statement: Statement, needs: tuple[str, ...], sources: str = "") ->
     return described(statement, Verdict.UNDECIDED, method=method, needs=needs)
 
 
-def _settled(ground: Ground) -> Result | None:
+def _needs(statement: Statement, *, quick: bool) -> tuple[str, ...] | None:
+    """Most hypotheses that are tried are beside the point, so `quick` gives them one cheap pass."""
+    if quick:
+        claim = statement.expanded().claim
+        signs = (node(Op.GT, variable(name), ZERO) for name in sorted(claim.free))
+        defined = assuming(statement, *definedness(claim))
+        if find_counterexample((positive := assuming(defined, *signs)).expanded()):
+            return None
+        if not (proves(defined) or proves(positive)):
+            return None
+    return repairs.needs(statement)
+
+
+def _settled(ground: Ground, *, quick: bool) -> Result | None:
     """The result if the statement is proved, as it stands or under a few conditions."""
-    needs = repairs.needs(ground.statement)
-    if needs is None:
+    if (needs := _needs(ground.statement, quick=quick)) is None:
         return None
-    if needs or ground.from_prose:
-        return _needing(ground.statement, (*ground.from_prose, *needs), ground.sources)
+    for fact in ground.facts if ground.facts[1:] else ():
+        fewer = _needs(ground.without(fact).statement, quick=True)
+        if fewer is not None and (set(fewer) <= set(needs) or fact.relation.op is Op.EQ):
+            ground, needs = ground.without(fact), fewer
+    from_prose = (plain(fact.relation) for fact in ground.facts if fact.display is None)
+    if needs := (*from_prose, *needs):
+        displayed = sources_of(fact for fact in ground.facts if fact.display is not None)
+        return _needing(ground.statement, needs, displayed)
     result = decide(ground.statement, repair=False)
     if result.verdict != Verdict.PROVED:
         return None
-    return replace(result, method=f"follows from {ground.sources}") if ground.sources else result
+    return replace(result, method=f"follows from {sources_of(ground.facts)}") if ground.facts else result
 
 
 def _judge_bare(step: Step) -> Result:
-    own = _settled(Ground(step.statement, ""))
-    if own is not None:
+    if (own := _settled(Ground(step.statement), quick=False)) is not None:
         return own
+    repair = step.derived and (repairs.mend(step.statement) or (step.solved and repairs.mend(step.solved)))
     for ground in (*step.grounds, *([step.bounded] if step.bounded and step.derived else [])):
-        if (result := _settled(ground)) is not None:
+        # Before a step is called a slip, every excuse gets the prover's full effort.
+        if (result := _settled(ground, quick=not repair)) is not None:
             return result
-    unsettled = step.unsettled("it is no identity, and the conditions that it rests on are not stated")
-    if not step.derived:
-        return unsettled
-    repair = repairs.mend(step.statement) or (step.solved and repairs.mend(step.solved))
-    if not repair:
-        return unsettled
-    if step.bounded and decide(step.bounded.statement, repair=False).verdict != Verdict.REFUTED:
-        return unsettled
-    if step.specialises and any(repairs.needs(case) is not None for case in _special_cases(step.statement)):
+    if not repair or (step.bounded and _is_consistent_with(step.bounded)):
+        return step.unsettled("it is no identity, and the conditions that it rests on are not stated")
+    if step.specialises and any(
+        _needs(case, quick=True) is not None for case in _special_cases(step.statement)
+    ):
         return step.unsettled("it holds only in a special case, which the words before it may set")
     return repair.refutation
+
+
+def _is_consistent_with(bounded: Ground) -> bool:
+    """Whether the stated inequalities leave no counterexample. Contradictory ones are only cases."""
+    result = decide(bounded.statement, repair=False)
+    return result.verdict != Verdict.REFUTED and not result.vacuous
 
 
 def _special_cases(statement: Statement) -> Iterator[Statement]:

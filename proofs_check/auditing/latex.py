@@ -22,6 +22,7 @@ from proofs_check.auditing.events import (
 from proofs_check.auditing.macros import Macros
 from proofs_check.auditing.sources import Sources
 from proofs_check.reading.errors import ReadError
+from proofs_check.reading.grammar import MAX_LENGTH
 from proofs_check.reading.tex import Stream, Tex, braced, commands, joined, tex_tokens
 
 MAX_INPUT_DEPTH = 20
@@ -83,6 +84,7 @@ class Scanner:
         self.theorem_labels: list[str] = []
         self.prose: list[Tex] = []
         self.cited: list[str] = []
+        self.last_display: list[Tex] = []
 
     def scan(self, tokens: list[Tex]) -> list[Event]:
         self.stream.push(tokens)
@@ -219,8 +221,20 @@ class Scanner:
         if closing == "$":
             self.stream.accept("$")
         one_number = not re.search("align|gather|eqnarray", closing)
-        found = chains(tokens, one_number=one_number, one_formula="multline" in closing)
-        self.events.append(Display(found, joined(self.prose[-_PROSE_KEPT:]), tuple(self.cited)))
+        display = Display([], joined(self.prose[-_PROSE_KEPT:]), tuple(self.cited))
+        start = next((each.text for each in tokens if each.text not in (" ", "&", r"\quad", r"\qquad")), "")
+        if (
+            start == "+"
+            and len(self.last_display) < MAX_LENGTH
+            and self.events
+            and isinstance(last := self.events[-1], Display)
+        ):
+            # One side is broken over two displays.
+            self.events.pop()
+            tokens, display, one_number = [*self.last_display, Tex(r"\\", opening.at), *tokens], last, False
+        display.chains = chains(tokens, one_number=one_number, one_formula="multline" in closing)
+        self.events.append(display)
+        self.last_display = tokens
         self.prose, self.cited = [], []
 
     def _formula(self, opening: Tex, closing: str) -> list[Tex]:

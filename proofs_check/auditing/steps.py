@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
@@ -11,7 +12,6 @@ from proofs_check.auditing.events import Directive, Display, Link, Side
 from proofs_check.auditing.judging import Ground, Step
 from proofs_check.auditing.relations import read_conditions
 from proofs_check.auditing.standing import Standing
-from proofs_check.notation import plain
 from proofs_check.reading.errors import ReadError
 from proofs_check.reading.premises import head
 from proofs_check.reading.scope import Scope
@@ -85,7 +85,7 @@ def step_for(
         )
     if step.strict and (cited or before[1:]) and before and setting.arrow != "<=":
         nearest = scope.statement(relation, [*conditions, before[-1]])
-        step = replace(step, grounds=(Ground(nearest, setting.antecedent[-1].source),))
+        step = replace(step, grounds=(Ground(nearest, (setting.antecedent[-1],)),))
     if step.strict:
         return step, False
     left, right = links(relation)[0].args
@@ -143,21 +143,19 @@ def _is_worked_out(scope: Scope, left: Expr) -> bool:
 def _with_grounds(
     step: Step, relation: Expr, hypotheses: list[Expr], setting: Setting, scope: Scope, context: Context
 ) -> Step:
-    def ground(facts: list[Fact]) -> Ground:
-        from_prose = tuple(plain(fact.relation) for fact in facts if fact.display is None)
-        statement = scope.statement(relation, [*hypotheses, *(fact.relation for fact in facts)])
-        return Ground(statement, sources_of(facts), from_prose)
+    def grounds(*sets: list[Fact]) -> Iterator[Ground]:
+        for facts in filter(None, sets):
+            with suppress(ReadError):  # a name in them may have changed its meaning since
+                assumed = [*hypotheses, *(fact.relation for fact in facts)]
+                yield Ground(scope.statement(relation, assumed), tuple(facts))
 
     if setting.arrow == "<=":
         return step
     names = scope.reached(relation)
-    bounds = context.bounds(names)
     return replace(
         step,
-        grounds=tuple(
-            map(ground, context.grounds(scope, names, setting.display.cited, derived=step.derived))
-        ),
-        bounded=ground(bounds) if bounds else None,
+        grounds=tuple(grounds(*context.grounds(scope, names, setting.display.cited, derived=step.derived))),
+        bounded=next(grounds(context.bounds(names)), None),
         solved=_with_solutions(scope, context, relation) if step.derived and not hypotheses else None,
     )
 

@@ -101,11 +101,11 @@ def _labels(chains: Iterable[Chain], every_use: list[Use]) -> Iterator[str]:
             defined = head(chain.first.parts[0])
             if defined and defined[0].power.isalpha() and defined[0].function != "e":
                 yield defined[0].labelled.function
-    # No one raises a function to the power r between its name and its argument.
+    # F^n(x) may be a power if there is a function F. Otherwise its superscript is part of its name.
+    calls = [use.name for use in every_use if use.like_a_call]
+    unraised = {name.function for name in calls if not name.power}
     yield from (
-        use.name.labelled.function
-        for use in every_use
-        if use.name in lettered and use.like_a_call and use.name.power not in "nk"
+        name.labelled.function for name in calls if name in lettered and name.function not in unraised
     )
 
 

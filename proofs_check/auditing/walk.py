@@ -22,7 +22,7 @@ from proofs_check.auditing.events import (
     Unreadable,
 )
 from proofs_check.auditing.judging import Step
-from proofs_check.auditing.relations import APPROXIMATE, defined_by, read_link
+from proofs_check.auditing.relations import APPROXIMATE, defined_by, read_conditions, read_link
 from proofs_check.auditing.sources import Sources
 from proofs_check.auditing.standing import Standing
 from proofs_check.auditing.steps import Setting, is_restated, step_for
@@ -89,6 +89,7 @@ class Walk:
                 self._displays += 1
                 self._display(event)
                 self._order = None
+                self._context.forget_numbers()
 
     def _obey(self, directive: Directive) -> None:
         if directive.word == "reset":
@@ -242,7 +243,8 @@ class Walk:
         derived = isinstance(entry.outcome, Step) and entry.outcome.derived
         left, right = map(self._standing.scope.reached, links(relation)[0].args)
         says_more = not setting.position and (bool(setting.arrow) or not right <= left)
-        if (says_more or not derived) and not (entry.defines or link.hedged):
+        conditional = link.hedged or read_conditions(self._standing.scope, link.conditions)[0]
+        if (says_more or not derived) and not (entry.defines or conditional):
             context.add(facts)
 
 

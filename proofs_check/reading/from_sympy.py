@@ -15,10 +15,11 @@ from proofs_check.reading.formulas import Notation
 from proofs_check.reading.grammar import lone
 from proofs_check.reading.meaning import conjunction
 from proofs_check.reading.operators import is_condition
-from proofs_check.reading.scope import PI, Scope, names_in
+from proofs_check.reading.scope import Scope, names_in
 from proofs_check.statement import (
     INFINITY,
     ONE,
+    PI,
     Definition,
     Expr,
     Function,

@@ -4,22 +4,22 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Sequence
-from itertools import islice, takewhile
+from itertools import takewhile
 
 from lark import Token
 
 from proofs_check.reading import latex_forms as forms
 from proofs_check.reading.errors import ReadError
 from proofs_check.reading.latex_names import (
-    UPRIGHT,
+    spell_command,
     spelled,
     starts_name,
     take_argument,
     take_name,
     take_script,
 )
-from proofs_check.reading.names import ELEMENTARY, UNSUPPORTED, Name, is_symbol
-from proofs_check.reading.tex import Stream, Tex, braced, joined, outermost
+from proofs_check.reading.names import Name
+from proofs_check.reading.tex import Stream, Tex, joined, outermost
 
 _SYMBOLS = {
     **{sign: ("RELATION", sign) for sign in "=<>"},
@@ -36,6 +36,7 @@ _SYMBOLS = {
     "/": ("TIMES", "/"),
     "!": ("_BANG", "!"),
     r"\infty": ("CONSTANT", "oo"),
+    r"\euler": ("CONSTANT", "e"),
 }
 _OPERAND_ENDS = frozenset({"NUMBER", "NAME", "CONSTANT", "CLOSE", "_BANG"})
 _PREFIXES = {r"\ln": "log", r"\log": "log", r"\exp": "exp", r"\max": "max", r"\min": "min"}
@@ -93,7 +94,7 @@ class _Lexer:
         stream = self.stream
         if self._inside(r"\int") and (differential := forms.take_differential(stream)):
             return self._close_integral(differential)
-        if forms.rewrite_derivative(stream) or self._spelled_function():
+        if forms.rewrite_derivative(stream) or spell_command(stream):
             return None
         if starts_name(stream.peek()):
             return self._name()
@@ -154,37 +155,6 @@ class _Lexer:
         for _ in re.split(r"\.(?!\d)", ahead)[0]:
             digits += self.stream.take().text
         self.out.append(Token("NUMBER", digits, at))
-
-    def _spelled_function(self) -> bool:
-        r"""Read `exp(`, `\mathrm{exp}` and `\text{and}` as the commands that they spell."""
-        stream = self.stream
-        if stream.peek() in UPRIGHT:
-            command, inside = stream.take(), stream.argument()
-            text = joined(inside).strip()
-            if text == "e" or text == "and":
-                self._emit("CONSTANT" if text == "e" else "_AND", text)
-            elif inside and inside[0].text == r"\mathbb":
-                stream.push(inside)
-            elif text in ELEMENTARY or UNSUPPORTED.fullmatch(text):
-                stream.push([Tex(f"\\{text}", command.at)])
-            else:
-                stream.push([command, *braced(inside, command.at)])
-                return False
-            return True
-        letters = list(takewhile(lambda token: token.text.isalpha(), islice(stream.rest, 12)))
-        word = joined(letters)
-        following = stream.rest[len(letters)].text if len(letters) < len(stream.rest) else ""
-        if (word in ELEMENTARY or UNSUPPORTED.fullmatch(word)) and following in ("(", "[", r"\{", "{", "_"):
-            for _ in letters:
-                stream.take()
-            stream.push([Tex(f"\\{word}", letters[0].at)])
-            return True
-        adjacent = bool(letters) and letters[-1].at - letters[0].at == len(letters) - 1
-        if adjacent and len(word) > 3 and (is_symbol(word) or word in ELEMENTARY):
-            raise ReadError(
-                f"in LaTeX `{word}` is a product of letters: write it with a backslash", letters[0].at
-            )
-        return False
 
     def _name(self) -> None:
         at = self.stream.rest[0].at

@@ -5,20 +5,49 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import islice, takewhile
 
 from proofs_check.reading.errors import ReadError
-from proofs_check.reading.names import Name
-from proofs_check.reading.tex import Stream, Tex, joined, tidied
+from proofs_check.reading.names import ELEMENTARY, UNSUPPORTED, Name, is_symbol
+from proofs_check.reading.tex import Stream, Tex, braced, joined, tidied
 from proofs_check.spelling import ACCENTS, GREEK, RAISED
 
 _LETTERS = {f"\\{word}": word for word in GREEK} | {r"\varepsilon": "epsilon"}
 _ACCENTS = {command: mark for mark, command in ACCENTS.items()} | {r"\ddot": "dot"}
 _RAISED = {command: mark for mark, command in RAISED.items()} | {"'": "prime", r"\dag": "dagger"}
 UPRIGHT = (r"\mathrm", r"\text")
+_UPRIGHT_COMMANDS = {"e": r"\euler", "and": r"\land", r"\mathbb{E}": r"\mathbb", r"\mathbb{P}": r"\mathbb"}
 
 
 def starts_name(text: str) -> bool:
     return (text.isascii() and text.isalpha()) or text in _LETTERS or text in _ACCENTS or text in UPRIGHT
+
+
+def spell_command(stream: Stream) -> bool:
+    r"""If the front of the stream spells a command, as `exp(` and `\mathrm{e}` do, put that in its place."""
+    at = stream.rest[0].at
+    if stream.peek() in UPRIGHT:
+        command, inside = stream.take(), stream.argument()
+        word = joined(inside).strip()
+        meant = _UPRIGHT_COMMANDS.get(word, f"\\{word}" if _is_function(word) else None)
+        stream.push([Tex(meant, at)] if meant else [command, *braced(inside, at)])
+        return bool(meant)
+    letters = list(takewhile(lambda token: token.text.isalpha(), islice(stream.rest, 12)))
+    if not letters or letters[-1].at - at not in (0, len(letters) - 1):
+        return False
+    word, following = joined(letters), joined(islice(stream.rest, len(letters), len(letters) + 1))
+    if _is_function(word) and following in ("(", "[", r"\{", "{", "_"):
+        for _ in letters:
+            stream.take()
+        stream.push([Tex(f"\\{word}", at)])
+        return True
+    if (len(word) > 3 and is_symbol(word)) or (following == "{" and word in ("rac", "ar", "hat", "ilde")):
+        raise ReadError(f"in LaTeX `{word}` is a product of letters: is a backslash missing?", at)
+    return False
+
+
+def _is_function(word: str) -> bool:
+    return word in ELEMENTARY or UNSUPPORTED.fullmatch(word) is not None
 
 
 def take_name(stream: Stream) -> tuple[Name, list[Tex]]:

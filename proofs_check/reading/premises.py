@@ -25,8 +25,8 @@ from proofs_check.reading.grammar import (
 from proofs_check.reading.meaning import expression, placed
 from proofs_check.reading.names import Name, is_symbol
 from proofs_check.reading.operators import binding, is_condition
-from proofs_check.reading.scope import PI, Scope
-from proofs_check.statement import Definition, Op, links, node, variable
+from proofs_check.reading.scope import Scope
+from proofs_check.statement import PI, Definition, Op, links, node, variable
 
 _DECLARATION = re.compile(
     r"(?P<name>.*?[^\s\\])(?:[\s~]|\\[ ,;]|(?=\\text))+(?:\\text\w*\{\s*)?(?:is |are )?(?:an? )?"

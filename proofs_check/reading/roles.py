@@ -62,11 +62,11 @@ def number_named(scope: Scope, name: Name) -> Expr:
 
 
 def call(scope: Scope, name: Name, args: list[Expr], orders: tuple[int, ...] = ()) -> Expr:
-    shown, definition = plain_name(name.function), scope.definitions.get(name.function)
+    shown = plain_name(name.function)
     orders = orders or ((name.primes + name.dots,) if name.primes or name.dots else (0,) * len(args))
     if not args or len(orders) != len(args):
         raise ReadError(f"`{shown}` has no argument, or it is unclear in which it is differentiated")
-    if definition and len(definition.parameters) != len(args):
+    if (definition := scope.definitions.get(name.function)) and len(definition.parameters) != len(args):
         raise ReadError(f"`{shown}` was defined with {len(definition.parameters)} argument(s)")
     return Expr(Op.CALL, tuple(args), Function(name.function, orders))
 

@@ -13,8 +13,7 @@ from proofs_check.reading.grammar import Part, name_of, uses
 from proofs_check.reading.names import is_symbol
 from proofs_check.statement import BINDERS, ONE, Definition, Expr, Op, Statement, node, variable
 
-_X, _E = variable("x"), variable("e")
-PI = node(Op.INTEGRAL, 4 / (1 + _X**2), _X, 0, 1)  # the tree has no node for this number
+_E = variable("e")
 DIFFERENCES = frozenset({"d", "Delta"})  # with a name after it, each may be part of one symbol
 
 
@@ -108,6 +107,7 @@ class Scope:
                 f"`{clash[0]}` is both defined and declared an integer: assume its equation instead"
             )
         bodies = [definition.body for definition in definitions]
+        _check_arities((claim, *assumptions, *bodies), definitions)
         e_is_variable = "e" not in self.constants and (
             "e" in self.declared
             or any("e" in (definition.name, *definition.parameters) for definition in definitions)
@@ -140,6 +140,13 @@ def _ordered(definitions: Mapping[str, Definition]) -> list[str]:
         raise ReadError(
             f"`{error.args[1][0]}` is defined in terms of itself: assume the equation instead"
         ) from None
+
+
+def _check_arities(exprs: Iterable[Expr], definitions: Iterable[Definition]) -> None:
+    arities = {definition.name: len(definition.parameters) for definition in definitions}
+    for call in (part for expr in exprs for part in expr.walk() if part.op is Op.CALL):
+        if arities.setdefault(call.function.name, len(call.args)) != len(call.args):
+            raise ReadError(f"`{call.function.name}` is used with different numbers of arguments")
 
 
 def _holds_bare_e(expr: Expr) -> bool:

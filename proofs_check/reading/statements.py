@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
@@ -12,6 +13,9 @@ from proofs_check.reading.operators import is_condition
 from proofs_check.reading.premises import Let, Premises
 from proofs_check.reading.scope import Scope
 from proofs_check.statement import Expr, Statement, links
+
+# What is left of "\frac", "\beta", "\theta", "\rho" and "\neq" in a Python string that is not raw.
+_ESCAPED = re.compile(r"[\a\b\f\v]|\t(heta|au|imes|ext|ilde|frac)|\r(ho|ight)|\n(eq|u)\b")
 
 
 def read_statement(claim: object, assume: object = (), let: object = ()) -> Statement:
@@ -35,6 +39,8 @@ def _listed(items: object) -> list[object]:
 @contextmanager
 def _quoting(text: str) -> Iterator[None]:
     try:
+        if escape := _ESCAPED.search(text):
+            raise ReadError('a backslash was taken as an escape: in Python, write r"..."', escape.start())
         yield
     except ReadError as error:
         raise error.within(text) from None
