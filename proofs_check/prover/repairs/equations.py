@@ -85,8 +85,9 @@ def equation_edits(
         for name, meaning in meanings.items()
         if meaning.free <= points[0].values.keys() and (name in link.free or not _holds_call(meaning))
     }
-    fitted = sorted(fitted_edits(link, path, [point.sample(expanded) for point in points], known), key=_cost)
-    yield from (edit for edit in fitted if edit.cost <= PLAIN_FIT)
+    samples = [point.sample(expanded) for point in points]
+    plain = [edit for edit in fitted_edits(link, path, samples, known, pairs=False) if edit.cost <= PLAIN_FIT]
+    yield from sorted(plain, key=_cost)
 
     listed = [
         edit for edit in listed_edits(link, path, list(known)) if _is_out_of_reach(statement.claim, edit)
@@ -94,7 +95,7 @@ def equation_edits(
     for index, definition in enumerate(statement.definitions) if in_definitions else ():
         inside = sorted(definition.body.free | expanded.free)
         listed += [replace(edit, definition=index) for edit in listed_edits(definition.body, (), inside)]
-    pending = [edit for edit in fitted if edit.cost > PLAIN_FIT]
+    pending = [edit for edit in fitted_edits(link, path, samples, known, pairs=True) if edit not in plain]
     tried = islice(sorted(listed, key=_cost), min(MAX_LISTED, max(8, EDIT_WORK // problem.cost)))
     bare = replace(statement, assumptions=())
     for edit in sorted([*pending, *tried], key=_cost):

@@ -5,9 +5,11 @@ One pass down each side, at two points, replaces trying every edit at every plac
 
 from __future__ import annotations
 
+import math
+import operator
 from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
-from itertools import product
+from itertools import permutations, product
 from typing import NamedTuple
 
 from flint import arb
@@ -32,6 +34,7 @@ from proofs_check.prover.witness.numerals import evident_fraction, height
 from proofs_check.statement import BINDERS, ONE, ZERO, Expr, Op, number, variable
 
 MAX_LEAVES = 4  # in a part that is put in or taken out
+MAX_PAIRED = 9
 MAX_HEIGHT = 16  # of a number that is put in, in bits
 _NEUTRAL = {Op.ADD: 0, Op.MUL: 1, Op.DIV: 1, Op.POW: 1}
 
@@ -53,12 +56,14 @@ Pair = Sequence[arb]
 
 
 def fitted_edits(
-    link: Expr, path: Path, samples: Sequence[Sample], names: Mapping[str, Pair]
+    link: Expr, path: Path, samples: Sequence[Sample], names: Mapping[str, Pair], pairs: bool
 ) -> Iterator[Edit]:
-    """Edits after which the equation `link` holds at the samples."""
+    """Edits after which the equation `link` holds at the samples. With `pairs`, they may join two names."""
     stock = _Stock(names)
     for side in (0, 1):
         stock.gather(link.args[side], [sample.child(side) for sample in samples])
+    if pairs:
+        stock.combine(names)
     for side, penalty in ((1, 0.0), (0, 0.6)):  # the slip is more often in the result than in the start
         needed = [sample.child(1 - side).value() for sample in samples]
         parts = [sample.child(side) for sample in samples]
@@ -74,6 +79,12 @@ class _Stock:
         for name, values in names.items():
             self._add(variable(name), values)
             self._add(1 - variable(name), [1 - value for value in values])
+
+    def combine(self, names: Mapping[str, Pair]) -> None:
+        parts = [(ONE, [arb(1), arb(1)]), *((variable(name), values) for name, values in names.items())]
+        for (first, xs), (second, ys) in permutations(parts[:MAX_PAIRED], 2):
+            for join in (operator.add, operator.sub, operator.mul, operator.truediv):
+                self._add(join(first, second), list(map(join, xs, ys)))
 
     def gather(self, expr: Expr, samples: Sequence[Sample]) -> None:
         if expr.free and leaves(expr) <= MAX_LEAVES:
@@ -111,25 +122,26 @@ def _descend(
     children = [[sample.child(index) for sample in samples] for index in range(len(expr.args))]
     args = list(zip(*([child.value() for child in same] for same in children), strict=True))
     for index in reversed(range(len(expr.args))):
-        inner = [_inverse(expr.op, index, *point) for point in zip(args, values, needed, strict=True)]
+        inner = [_inverse(expr.op, index, *point) for point in zip(args, needed, strict=True)]
         even = expr.op is Op.POW and index == 0 and expr.args[1] == number(2)
         for signed in product(*((x, -x) for x in inner)) if even else [inner]:
             yield from _descend(expr.args[index], children[index], signed, (*path, index), expr.op, stock)
 
 
-def _inverse(op: Op, index: int, args: Sequence[arb], value: arb, needed: arb) -> arb:
-    """What argument `index` must be for the operation to give `needed` in place of `value`."""
+def _inverse(op: Op, index: int, args: Sequence[arb], needed: arb) -> arb:
+    """What argument `index` must be for the operation to give `needed`."""
+    others = (*args[:index], *args[index + 1 :])
     match op:
         case Op.ADD:
-            return args[index] + (needed - value)
+            return needed - sum(others)
         case Op.NEG:
             return -needed
         case Op.MUL:
-            return args[index] * needed / value
+            return needed / math.prod(others)
         case Op.DIV:
             return args[0] / needed if index else needed * args[1]
         case Op.POW:
-            return needed.log() / args[0].log() if index else args[0] * (needed / value) ** (1 / args[1])
+            return needed.log() / args[0].log() if index else _root(needed, args[1])
         case Op.EXP:
             return needed.log()
         case Op.LOG:
@@ -137,6 +149,11 @@ def _inverse(op: Op, index: int, args: Sequence[arb], value: arb, needed: arb) -
         case Op.SQRT:
             return needed * needed
     return NAN
+
+
+def _root(power: arb, exponent: arb) -> arb:
+    is_odd = ((exponent + 1) / 2).is_integer()
+    return -((-power) ** (1 / exponent)) if is_odd and power < 0 else power ** (1 / exponent)
 
 
 def _constant(values: Pair) -> Fraction | None:

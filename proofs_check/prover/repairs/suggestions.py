@@ -67,7 +67,7 @@ class _Failure:
         edits = self._edited(equation_edits(self._statement, self._path, self._problem, in_definitions=True))
         if undefined or any(part.op in _PIECEWISE for part in self._link.walk()):
             yield from _unrefuted(self._restrictions())
-            yield from _unrefuted(edits) if not undefined else ()
+            yield from _unrefuted(edits)
         else:
             yield from islice(edits, PROOFS // 2)
             yield from _unrefuted(self._restrictions())

@@ -108,7 +108,7 @@ class Domain:
     def complete(self, placed: Values) -> dict[str, arb] | None:
         """`placed` with the equations solved, if the result seems to meet the relations."""
         values = dict(placed)
-        if self.unknowns and not _newton(self._residuals, self.unknowns, values):
+        if self.unknowns and not newton(self._residuals, self.unknowns, values):
             return None
         for name, value in zip(self.solutions, self._solved(values), strict=True):
             if name in self._integers:
@@ -136,7 +136,7 @@ class Domain:
         left, right = equation.args
         if parts := factors(gap(equation)) if ZERO in equation.args else []:
             left, right = self._rng.choice(parts) if self._rng else parts[-1], ZERO
-        names = sorted(left.free | right.free)
+        names, branch = sorted(left.free | right.free), self._rng.choice((1, -1)) if self._rng else 1
         if self._rng is None:
             names.sort(key=lambda x: (not is_affine(left - right, x), sum(x in r.free for r in relations)))
         else:
@@ -144,7 +144,7 @@ class Domain:
             if self._rng.random() < 0.3 and not self._integers.issuperset(names):
                 return None  # Newton's method reaches the roots that a closed form leaves out
         for name in [name for name in names if name not in self._integers] or names:
-            if (solution := isolate(left, right, name)) is not None:
+            if (solution := isolate(left, right, name, branch)) is not None:
                 return name, solution
         return None
 
@@ -204,7 +204,7 @@ def _room_between(bounds: Sequence[Bound]) -> list[Expr]:
     ]
 
 
-def _newton(residuals: Program, unknowns: Sequence[str], values: dict[str, arb]) -> bool:
+def newton(residuals: Program, unknowns: Sequence[str], values: dict[str, arb]) -> bool:
     """Move the unknowns to a root, and leave them as narrow balls. False if they do not get there."""
     size, errors = len(unknowns), residuals(values)
     if all(error.contains(0) and error.is_finite() for error in errors):

@@ -2,19 +2,34 @@
 
 from __future__ import annotations
 
+import math
+
 from proofs_check.prover.derivatives import derivative, product, total
-from proofs_check.statement import ZERO, Expr, Op, node
+from proofs_check.statement import ZERO, Expr, Op, node, number
+
+_TWO = number(2)
+
+
+def degree(expr: Expr, name: str) -> float:
+    """As a polynomial in the variable, as written; infinite if it is none."""
+    if name not in expr.free:
+        return 0
+    match expr.op:
+        case Op.VARIABLE:
+            return 1
+        case Op.ADD | Op.NEG:
+            return max(degree(arg, name) for arg in expr.args)
+        case Op.MUL:
+            return sum(degree(arg, name) for arg in expr.args)
+        case Op.DIV if name not in expr.args[1].free:
+            return degree(expr.args[0], name)
+        case Op.POW if expr.args[1] == _TWO:
+            return 2 * degree(expr.args[0], name)
+    return math.inf
 
 
 def is_affine(expr: Expr, name: str) -> bool:
-    if expr.op is Op.VARIABLE or name not in expr.free:
-        return True
-    moving = [arg for arg in expr.args if name in arg.free]
-    if expr.op is Op.MUL and len(moving) > 1:
-        return False
-    if expr.op is Op.DIV and name in expr.args[1].free:
-        return False
-    return expr.op in (Op.ADD, Op.NEG, Op.MUL, Op.DIV) and all(is_affine(arg, name) for arg in moving)
+    return degree(expr, name) <= 1
 
 
 def root_and_slope(affine: Expr, name: str) -> tuple[Expr, Expr]:
@@ -22,8 +37,8 @@ def root_and_slope(affine: Expr, name: str) -> tuple[Expr, Expr]:
     return -affine.substitute({name: ZERO}) / slope, slope
 
 
-def isolate(left: Expr, right: Expr, name: str) -> Expr | None:
-    """A value of the variable at which the two sides are equal."""
+def isolate(left: Expr, right: Expr, name: str, branch: int) -> Expr | None:
+    """A value of the variable at which the two sides are equal. `branch` is the sign of a square root."""
     if name not in left.free:
         left, right = right, left
     if left.op is Op.VARIABLE and name not in right.free:
@@ -31,12 +46,12 @@ def isolate(left: Expr, right: Expr, name: str) -> Expr | None:
     if is_affine(left, name) and is_affine(right, name):
         return root_and_slope(left - right, name)[0]
     if left.op is Op.DIV:
-        return isolate(left.args[0], product((right, left.args[1])), name)
+        return isolate(left.args[0], product((right, left.args[1])), name, branch)
     if right.op is Op.DIV and name in right.free:
-        return isolate(right, left, name)
+        return isolate(right, left, name, branch)
     moving = [arg for arg in left.args if name in arg.free]
     if name in right.free or len(moving) != 1:
-        return None
+        return _quadratic_root(left - right, name, branch) if degree(left - right, name) == 2 else None
     others = [arg for arg in left.args if name not in arg.free]
     match left.op:
         case Op.ADD:
@@ -51,13 +66,23 @@ def isolate(left: Expr, right: Expr, name: str) -> Expr | None:
             right = node(Op.EXP, right)
         case Op.SQRT:
             right = right**2
+        case Op.POW if left.args[1] == _TWO:
+            right = branch * node(Op.SQRT, right)
         case Op.POW if name in left.args[0].free:
             right = right ** (1 / others[0])
         case Op.POW:
             right = node(Op.LOG, right) / node(Op.LOG, others[0])
         case _:
             return None
-    return isolate(moving[0], right, name)
+    return isolate(moving[0], right, name, branch)
+
+
+def _quadratic_root(quadratic: Expr, name: str, branch: int) -> Expr:
+    slope = derivative(quadratic, name)
+    value, tilt, bend = (
+        part.substitute({name: ZERO}) for part in (quadratic, slope, derivative(slope, name))
+    )
+    return (branch * node(Op.SQRT, tilt**2 - 2 * bend * value) - tilt) / bend
 
 
 def factors(expr: Expr) -> list[Expr]:

@@ -8,6 +8,7 @@ from fractions import Fraction
 from flint import arb, fmpz, fmpz_mat
 
 from numeric.balls import ball
+from proofs_check.prover.derivatives import total
 from proofs_check.statement import ONE, Expr, Op, node, number
 
 SIMPLE_HEIGHT, LONG_HEIGHT = 7, 100
@@ -137,4 +138,4 @@ def _quadratic_surd(value: arb) -> Expr | None:
     centre, weight = Fraction(-b, 2 * a), Fraction(square, abs(2 * a))
     root = node(Op.SQRT, discriminant // square**2)
     offset = root if weight == 1 else number(weight) * root
-    return number(centre) + offset if value > float(centre) else number(centre) - offset
+    return total((number(centre), offset if value > float(centre) else -offset))

@@ -101,11 +101,11 @@ class Problem:
             current = simplest(values[slot.name])
             if current is None or complexity(current) <= 2 or slot.name in self.domain.unknowns:
                 continue
-            outlook = outlook or self.outlook(values)
+            outlook, longest = outlook or self.outlook(values), complexity(current)
+            if outlook is not Outlook.FAILS:  # a long rounding of an irrational tie would pass for a tie
+                longest = min(longest, LONG_HEIGHT // 2)
             for candidate in islice(simpler(current), SHRINKING_WORK // self.cost):
-                if complexity(candidate) < complexity(current) and (
-                    candidate.denominator == 1 or not slot.integer
-                ):
+                if complexity(candidate) < longest and (candidate.denominator == 1 or not slot.integer):
                     trial = self.domain.complete({**values, slot.name: ball(candidate)})
                     if trial is not None and self.outlook(trial) is outlook:
                         values = trial

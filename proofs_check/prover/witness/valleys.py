@@ -4,15 +4,18 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterator, Sequence
+from fractions import Fraction
 from functools import lru_cache
 from random import Random
 
 from flint import arb
 
+from numeric.balls import ball
+from proofs_check.prover.derivatives import NotDifferentiable, derivative
 from proofs_check.prover.enclosure import gap
 from proofs_check.prover.witness.choices import at
 from proofs_check.prover.witness.descent import Coordinates, minimise
-from proofs_check.prover.witness.domain import Domain
+from proofs_check.prover.witness.domain import Domain, newton
 from proofs_check.prover.witness.numerals import midpoint, recognised
 from proofs_check.prover.witness.screen import TooCostly, Values, program
 from proofs_check.statement import Expr, Op, node
@@ -39,7 +42,7 @@ class Valley:
     """The margin by which one inequality holds, as it stands or relative to the size of its terms."""
 
     def __init__(self, domain: Domain, link: Expr, relative: bool) -> None:
-        self._domain = domain
+        self._domain, self._gap = domain, gap(link)
         margin = gap(link) if link.op in (Op.GT, Op.GE) else -gap(link)
         margin = node(Op.ABS, margin) if link.op is Op.NE else margin
         self._margin = program(margin / magnitude(gap(link)) if relative else margin)
@@ -78,11 +81,15 @@ class Valley:
                 yield self._domain.sample(at(bottom))
 
     def _snap(self, bottom: Coordinates, steps: int) -> Values | None:
-        """Pin one variable after another at an exact value, letting the rest settle in the valley again."""
+        """Pin one variable after another at an exact value, until the others have one lowest point."""
         pinned: dict[str, arb] = {}
         for slot in self._domain.slots:
+            placed = self._domain.place(at(bottom, pinned))
+            polished = self._stationary(placed, list(bottom))
+            if polished and (self._margin(polished)[0] < 0 or all(recognised(polished[x]) for x in bottom)):
+                return polished
             rest = {name: x for name, x in bottom.items() if name != slot.name}
-            for value in _exact_values_near(self._domain.place(at(bottom, pinned))[slot.name], bool(rest)):
+            for value in _exact_values_near(placed[slot.name], bool(rest)):
                 trial = {**pinned, slot.name: value}
                 least, settled = minimise(self.objective(trial), rest, steps)
                 if least < TOUCHING:
@@ -90,14 +97,25 @@ class Valley:
                     break
         return self._domain.sample(at(bottom, pinned))
 
+    def _stationary(self, placed: Values, names: Sequence[str]) -> Values | None:
+        """A stationary point next to `placed`, to the screen's full precision."""
+        domain, values = self._domain, dict(placed)
+        if domain.unknowns or any(slot.integer for slot in domain.slots if slot.name in names):
+            return None
+        try:
+            slopes = program(*(derivative(self._gap.substitute(domain.solutions), name) for name in names))
+        except NotDifferentiable:
+            return None
+        found = newton(slopes, names, values)
+        near = found and all(abs(values[x] - placed[x]) < (abs(placed[x]) + 0.01) / 20 for x in names)
+        return domain.complete(values) if near else None
+
 
 def _exact_values_near(value: arb, movable: bool) -> Iterator[arb]:
-    """What `value` may stand for, then, if other variables can make up for it, plain numbers."""
+    """Plain numbers, if other variables may make up for the change; then what `value` seems to stand for."""
     if (centre := midpoint(value)) is None:
         return
+    if movable:
+        yield from map(ball, dict.fromkeys((Fraction(1), centre.limit_denominator(4))))
     if form := recognised(value + arb(0, 1e-7) * (abs(value) + 0.01)):
         yield program(form)({})[0]
-    if movable:
-        nearest = centre.limit_denominator(4)
-        yield arb(nearest.numerator) / nearest.denominator
-        yield arb(1)
