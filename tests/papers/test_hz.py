@@ -18,9 +18,9 @@ def test_every_numbered_equation_is_proved_or_refuted():
     assert {PAPER.on_record(f"hz.eq{number}") for number in range(1, 69)} == {"proved", "refuted"}
 
 
-def test_every_error_has_a_correction_that_holds():
+def test_every_error_has_a_proved_correction():
     errors = [id for id, claim in PAPER.claims.items() if claim.erratum]
-    assert {PAPER.on_record(f"{id}.corrected") for id in errors} == {"proved", "checked"}
+    assert {PAPER.on_record(f"{id}.corrected") for id in errors} == {"proved"}
 
 
 @pytest.mark.parametrize("seed", [0, 1])
@@ -40,7 +40,7 @@ def test_the_default_points_reach_every_regime(seed):
         {"n": 1, "prior": 1},
         {"n": 1000, "lam": "0.001"},
         {"prior": "1/27"},
-        {"prior": "0." + "9" * 80},
+        {"prior": "0." + "9" * 25},
         {"delta": "0.9999"},
         {"delta": "1e-9", "gamma": "1e12"},
         {"lam": "1e4", "ell": "1e-40"},

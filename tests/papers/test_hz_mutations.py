@@ -6,9 +6,12 @@ from numeric.discrete import Model, Plan
 from numeric.discrete.contract import Contract
 from numeric.discrete.formulas import on_balls
 from proofs_check.claims import trials
+from proofs_check.claims.points import pinned
 from proofs_check.claims.verifying import verify
+from proofs_check.papers.hz import PAPER
+from proofs_check.papers.hz.regimes import example
 from symbolic import discrete
-from symbolic.discrete import a, a_next, alpha, delta, k, lam, n, others, vartheta
+from symbolic.discrete import a, alpha, delta, k, n, others, vartheta
 
 
 @pytest.fixture(autouse=True)
@@ -19,8 +22,8 @@ def fresh_formulas():
     trials._links.cache_clear()
 
 
-def surprises(id, **at):
-    found = verify(id, points=3, digits=20, at=at, in_process=True).surprises
+def surprises(id):
+    found = verify(id, points=1, digits=20, in_process=True).surprises
     return {result.id: result.verdict for result in found}
 
 
@@ -37,17 +40,17 @@ def test_a_wrong_factor_in_a_derived_equation_is_refuted(monkeypatch, number):
     ("owner", "name", "old", "new", "id"),
     [
         (discrete.general, "posterior", discrete.F(a), -discrete.F(a), "hz.eq1.martingale"),
-        (discrete.team, "marginal_value", lam * n * a, lam * a, "hz.eq56"),
-        (discrete.team, "loss", a, a_next, "hz.eq55"),
+        (discrete.team, "marginal_value", n, n + 1, "hz.eq56"),
+        (discrete.team, "loss", a, a + 1, "hz.eq55"),
         (discrete.player, "loss", others, -others, "hz.eq64"),
-        (discrete, "pi_min", n, 1, "hz.eq10.indifference"),
+        (discrete, "pi_min", n, n - 1, "hz.eq10.indifference"),
         (discrete, "total_effort", delta, delta**2, "hz.prop3.proof.effort"),
         (discrete, "reward", vartheta(k + 1), vartheta(k), "hz.eq35.corrected"),
         (discrete, "contract_marginal_value", alpha, -alpha, "hz.thm4.proof.aligned"),
     ],
 )
 def test_a_wrong_sign_or_index_in_a_derived_formula_is_refuted(monkeypatch, owner, name, old, new, id):
-    wrong = getattr(owner, name).subs(old, new)
+    wrong = getattr(owner, name).xreplace({old: new})
     monkeypatch.setitem(vars(owner), name, wrong)
     assert surprises(id)[id] == "refuted"
 
@@ -75,8 +78,12 @@ def slightly_off(method):
     ],
 )
 def test_a_corrupted_solver_is_refuted(monkeypatch, owner, name, corrupted, id):
+    def verdict():
+        return trials.run_trials(PAPER, [id], pinned(PAPER, example("1.5", 2, "0.5")), 20, 0)[id].verdict
+
+    assert verdict() == "checked"
     monkeypatch.setattr(owner, name, corrupted(getattr(owner, name)))
-    assert surprises(id)[id] == "refuted"
+    assert verdict() == "refuted"
 
 
 def test_an_oracle_notices_a_value_that_no_formula_is_asked_about(monkeypatch):

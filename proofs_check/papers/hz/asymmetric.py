@@ -21,7 +21,7 @@ IDLE_LOSS = "h(0)/(1 - delta*exp(-lam*a))"
     "while the others never work.",
     where=Team.has_lone_worker,
     steps=["eq30", "thm3.lone_worker.loss", "thm3.lone_worker.marginal", "convexity"],
-    rule="The worker faces the single-agent problem. By induction on (31), an idle player's H is at most the "
+    rule="The worker faces the single-agent problem. By iterating (31), an idle player's H is at most the "
     "worker's, so the idle player meets the first-order conditions too, and they characterise best "
     "responses.",
 )
@@ -43,7 +43,7 @@ PAPER.step(
     "thm3.lone_worker.marginal",
     "An idle player gains nothing from working",
     "player_marginal(0, a, pi, H_idle) <= 0",
-    assume=["H_idle <= H_worker", "player_marginal(a, 0, pi, H_worker) = 0"],
+    assume=["H_idle <= H_worker", "player_marginal(a, 0, pi, H_worker) <= 0"],
 )
 
 _LEAST_SHARE = "(exp(theta) - 1 + (1 - delta)/pi_next)/(delta*lam) - (gamma - 1)"

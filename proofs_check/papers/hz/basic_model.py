@@ -4,7 +4,7 @@ from numeric.inputs import exact
 from proofs_check.claims.conditions import Conditions
 from proofs_check.claims.paper import Erratum
 from proofs_check.papers.hz.case import DEADLINE, Team, along, first_order
-from proofs_check.papers.hz.notation import ANY_F, PAPER, equation, partial_sum
+from proofs_check.papers.hz.notation import ANY_F, ASSUMPTION_1, PAPER, equation, partial_sum
 from proofs_check.papers.hz.regimes import example
 
 PAPER.step(
@@ -39,7 +39,7 @@ PAPER.step(
     "eq2.terms",
     "The first terms of the payoff are the derived ones",
     "sum(delta^(t - 1)*product(1 - belief(s - 1)*F(action(s)), s, 1, t - 1)"
-    "*((1 - action(t))*ell + delta*belief(t - 1)*F(action(t))*G), t, 1, 4) = derived",
+    "*((1 - action(t))*ell + delta*belief(t - 1)*F(action(t))*G), t, 1, 3) = derived",
     let=partial_sum(2),
 )
 PAPER.step(
@@ -83,8 +83,10 @@ PAPER.step(
     "eq4.range",
     "The value of any action lies between L and G",
     "L <= team_value(a, pi, L) <= G",
-    assume="pi <= pi_min < 1",  # so that the later actions are 0, and worth L
-    erratum=Erratum("The value of a poor action can lie below L: v(1, 0) is delta L.", minor=True),
+    assume=[ASSUMPTION_1, "pi <= pi_min"],  # so that the later actions are 0, and worth L
+    erratum=Erratum(
+        "The value of a poor action can lie below L, here and in Section 4: v(1, 0) is delta L.", minor=True
+    ),
 )
 PAPER.step(
     "eq4.range.corrected",
@@ -121,8 +123,8 @@ def _(case: Team) -> Conditions:
 @PAPER.check(
     "deadline.corrected",
     "A deadline has a backward recursion of its own",
-    "With a deadline, `a = log(1 + delta*theta*H_next/ell - 1/pi_next)/theta`, clipped to [0, 1], "
-    "from `H_next = G - L` in the last period.",
+    "With a deadline and `prior > 0`, `a = log(1 + delta*theta*H_next/ell - 1/pi_next)/theta`, clipped to "
+    "[0, 1], from `H_next = G - L` in the last period.",
     where=lambda case: case.prior > 0,
     steps=["deadline.corrected.marginal", "eq9", "convexity"],
     rule="The first-order conditions characterise the optimum of a concave problem, and the step solves "

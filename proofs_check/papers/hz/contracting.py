@@ -14,6 +14,7 @@ from symbolic import discrete
 _SHARE = "(1 - delta)/(delta*gamma*pi*lam*n*exp(-lam*(n - 1)*a))"
 _PAIR_SHARE = "(1 - delta)/(delta*gamma*pi*n*lam*exp(-lam*a))"
 _O = "ell/(delta*pi*n*lam*exp(-n*lam*a))"
+_RECURSION = "H_next = (gamma - 1 + a_next)*ell + delta*exp(-n*lam*a)*H_after <= G - L"
 _RULE: Definitions = {"O_next": _O, "share": "exp(-lam*a)*O_next/G"}
 
 
@@ -85,11 +86,13 @@ def _(case: Team) -> Conditions:
 @PAPER.check(
     "thm4.2",
     "The contract makes the cooperative plan an equilibrium",
-    "Under the rule (39), the cooperative plan is each player's best response when the others follow it.",
+    "For `prior > 0`, under the rule (39), the cooperative plan is each player's best response when the "
+    "others follow it.",
     where=Team.has_contract,
     steps=[
         "eq40",
         "eq37.on_path",
+        "thm4.proof.reward",
         "thm4.proof.transfer",
         "thm4.proof.marginal",
         "thm4.proof.aligned",
@@ -109,16 +112,21 @@ PAPER.step(
     "-ell + delta*pi*n*lam*exp(-n*lam*a)*H_next = derived",
     let=equation(40),
 )
-PAPER.step(
+
+
+@PAPER.check(
     "eq41",
     "The team's H recursion",
-    "(gamma - 1 + a_next)*ell + delta*exp(-n*lam*a)*H_after = derived",
-    assume="0 < H_after <= G - L",
-    let=equation(41),
+    f"Along the cooperative plan, `{_RECURSION}`.",
     erratum=Erratum(
         "The exponent in (41) needs alpha_{t+1}, as in (9), not alpha_t.", minor=True, transcription=True
     ),
+    witness=example("0.75", 2, "0.5"),
 )
+def _(case: Team) -> Conditions:
+    yield from along(case.plan, _RECURSION)
+
+
 PAPER.step(
     "eq41.corrected",
     "The team's H recursion, with the next action in the exponent",
@@ -145,7 +153,6 @@ PAPER.step(
     "The expected transfer is zero at the others' action, and rises with own effort",
     "transfer(a) = derived and transfer(alpha) = 0"
     " and transfer'(a) = (n - 1)*share*G*exp(-(n - 2)*lam*alpha)*lam*exp(-lam*a)",
-    assume=PLAYERS,
     let={"transfer(a)": _TRANSFER, "derived": lambda: discrete.sole_winner_transfer},
 )
 PAPER.step(
@@ -154,7 +161,6 @@ PAPER.step(
     "contract_marginal(a, alpha, pi, H_next, share)"
     " = -ell + delta*pi*lam*exp(-lam*(a + (n - 1)*alpha))*H_next"
     " + delta*pi*(n - 1)*exp(-(n - 2)*lam*alpha)*lam*exp(-lam*a)*share*G",
-    assume=PLAYERS,
 )
 PAPER.step(
     "thm4.proof.concave",
@@ -204,7 +210,8 @@ PAPER.step(
 @PAPER.check(
     "contract.per_pair",
     "Paying every winner restores efficiency too",
-    f"If each loser pays each winner the share `{_PAIR_SHARE}`, the cooperative plan is an equilibrium.",
+    f"For `prior > pi_min`, if each loser pays each winner the share `{_PAIR_SHARE}`, the cooperative plan "
+    "is an equilibrium.",
     where=Team.has_contract,
     steps=["eq40", "eq37.on_path", "contract.per_pair.transfer", "contract.per_pair.aligned", "convexity"],
     rule="As for Theorem 4: the team's first-order conditions are the player's, and by concavity they "

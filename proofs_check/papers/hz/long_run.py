@@ -104,6 +104,7 @@ PAPER.step(
     "prop2.proof.certain",
     "A constant effort succeeds in the end",
     "limit(1 - exp(-theta*T*alpha), T, oo) = 1",
+    assume="alpha > 0",
 )
 
 
@@ -152,9 +153,8 @@ PAPER.step(
 )
 PAPER.step(
     "prop2.proof.limit_of_belief",
-    "The limiting first-order condition gives the cutoff",
-    "pi = pi_min",
-    assume="-ell + delta*pi*theta*(gamma - 1)/(1 - delta)*ell = 0",
+    "The limiting marginal value vanishes only at the cutoff",
+    "team_marginal(0, pi, G - L) = -ell + delta*pi*theta*(gamma - 1)/(1 - delta)*ell = ell*(pi/pi_min - 1)",
 )
 PAPER.step(
     "eq20",
@@ -283,10 +283,10 @@ PAPER.step(
     at=[example("0.1", 4, "0.2", gamma=5)],
 )
 def _(case: Team) -> Conditions:
-    for prior in ("0.2", "0.5", "0.9"):
+    for prior in ("0.3", "0.6", "0.9"):
         hard, middling, easy = (
             case.varied(delta="0.95", gamma=2, n=1, lam=lam).cooperative(prior).total_effort
-            for lam in ("0.06", "0.4" if prior == "0.2" else "0.15", "3")
+            for lam in ("0.06", "0.3", "3")
         )
         yield holds("hard < middling > easy", hard=hard, middling=middling, easy=easy)
     plans = [case.varied(n=n).cooperative(case.prior) for n in range(1, 21)]

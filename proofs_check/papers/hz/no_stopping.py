@@ -63,7 +63,7 @@ def _(case: Team) -> Conditions:
 PAPER.step(
     "eq10.cutoff.below",
     "At or below the cutoff, any effort is too much",
-    "team_marginal(a, pi, H_next) < 0",
+    "team_marginal(a, pi, H_next) <= team_marginal(a, pi, G - L) <= ell*(exp(-theta*a) - 1) < 0",
     assume=["pi <= pi_min", "a > 0", "0 < H_next <= G - L"],
 )
 PAPER.step(

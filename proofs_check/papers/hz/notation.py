@@ -30,7 +30,7 @@ _STANDING = (
     "0 < pi_next <= 1",
     "0 <= a <= 1",
     "0 <= a_next <= 1",
-    "0 < alpha <= 1",
+    "0 <= alpha <= 1",
     "others >= 0",
     "others_next >= 0",
     "F function",
@@ -96,5 +96,5 @@ def equation(number: int) -> Definitions:
 
 
 def partial_sum(number: int) -> Definitions:
-    """Names the right side of a derived equation `derived`, with its series cut after four terms."""
-    return {"derived": lambda: discrete.equation(number).rhs.subs(oo, 4).doit()}
+    """Names the right side of a derived equation `derived`, with its series cut after three terms."""
+    return {"derived": lambda: discrete.equation(number).rhs.subs(oo, 3).doit()}

@@ -85,7 +85,8 @@ PAPER.step(
 PAPER.step(
     "thm1.self_map.corrected",
     "In Scenario I the backward map keeps states above the cutoff",
-    "0 <= phi(a_next, pi_next) < 1 and pi_min <= pi_next <= xi(a_next, pi_next) <= 1",
+    "0 <= phi(a_next, pi_next) and exp(theta*phi(a_next, pi_next)) < exp(theta*1)"
+    " and pi_min <= pi_next <= xi(a_next, pi_next) <= 1",
     assume=[SCENARIO_1, "pi_next >= pi_min"],
 )
 PAPER.step(
@@ -118,7 +119,7 @@ def _(case: Team) -> Conditions:
 PAPER.step(
     "eq21",
     "The next state gives an interior action",
-    f"0 < {_ACTION} = derived < 1",
+    f"0 < {_ACTION} = derived and exp(theta*derived) < exp(theta*1)",
     assume=[SCENARIO_1, "pi_next > pi_min"],
     let=equation(21),
 )

@@ -60,8 +60,8 @@ def _is_interior(case: Team) -> bool:
 @PAPER.check(
     "prop4",
     "More players do less in all",
-    f"At `prior = 1`, if `{_INTERIOR}`, the symmetric equilibrium's joint effort falls strictly as `n` "
-    "rises.",
+    f"Under Assumption 1 at `prior = 1`, if `{_INTERIOR}`, the symmetric equilibrium's joint effort falls "
+    "strictly as `n` rises.",
     where=_is_interior,
     steps=[
         "thm3.iv.corrected",

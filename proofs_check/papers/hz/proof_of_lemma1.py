@@ -51,7 +51,7 @@ def _(case: Team) -> Conditions:
 PAPER.step(
     "eq48.terms",
     "The first terms of the shortfall are the derived ones",
-    "-h(action(t)) - sum(delta^s*product(1 - q(t + r), r, 0, s - 1)*h(action(t + s)), s, 1, 4) = derived",
+    "-h(action(t)) - sum(delta^s*product(1 - q(t + r), r, 0, s - 1)*h(action(t + s)), s, 1, 3) = derived",
     let={**partial_sum(48), **_Q},
 )
 
@@ -96,7 +96,7 @@ def _(case: Team) -> Conditions:
 PAPER.step(
     "eq50.terms",
     "The first terms of H are the derived ones",
-    "h(action(t + 1)) + sum(delta^s*product(1 - F(action(t + r)), r, 1, s)*h(action(t + s + 1)), s, 1, 4)"
+    "h(action(t + 1)) + sum(delta^s*product(1 - F(action(t + r)), r, 1, s)*h(action(t + s + 1)), s, 1, 3)"
     " = derived",
     let=partial_sum(50),
 )

@@ -87,17 +87,15 @@ PAPER.step(
     "eq59",
     "Two interior actions in a row meet one condition",
     f"{_REDUCED} = derived_left = 0",
-    assume=[
-        "team_marginal(a, pi, team_loss(a_next, H_after)) = 0",
-        "team_marginal(a_next, pi_next, H_after) = 0",
-    ],
-    let=equation(59),
+    assume="team_marginal(a, pi, H_next) = 0",
+    let={**equation(59), **_NEXT_IS_INTERIOR},
 )
 PAPER.step(
     "eq60",
-    "That condition solves for the earlier action",
-    "a = 1/theta*log(1 + delta*theta*(gamma - 1 + a_next) - (1 - delta)/pi_next) = derived",
-    assume=f"{_REDUCED} = 0",
+    "That condition holds exactly at one earlier action",
+    f"{_REDUCED} = ell*pi*(exp(theta*(derived - a)) - 1)"
+    " and 1/theta*log(1 + delta*theta*(gamma - 1 + a_next) - (1 - delta)/pi_next) = derived",
+    assume="pi_next >= pi_min",
     let={**equation(60), "pi": _EARLIER_BELIEF},
 )
 PAPER.step(

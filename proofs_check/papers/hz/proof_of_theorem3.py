@@ -18,7 +18,8 @@ PAPER.step(
     "thm3.proof.step1",
     "At or below the cutoff no player works",
     "player_marginal(0, others, pi, H_next) = -ell + delta*pi*lam*exp(-lam*others)*H_next"
-    " <= -ell + delta*eta_min*lam*(G - L) = 0 and player_marginal(a, others, pi, H_next) < 0",
+    " <= -ell + delta*eta_min*lam*(G - L) = 0"
+    " and player_marginal(a, others, pi, H_next) <= ell*(exp(-lam*(a + others)) - 1) < 0",
     assume=["pi <= eta_min", "0 < H_next <= G - L", "a > 0"],
 )
 PAPER.step(
@@ -145,8 +146,7 @@ def _(case: Team) -> Conditions:
 
 PAPER.step(
     "thm3.proof.step5.corrected",
-    "The next action of a player who is interior in both periods solves one equation",
-    f"a_next = {_NEXT_ACTION}",
-    assume="M(a_next) = 0",
+    "M, which is 0 for a player who is interior in both periods, vanishes at that next action alone",
+    f"M(a_next) = ell*delta*lam*pi*exp(-lam*K)*(a_next - ({_NEXT_ACTION}))",
     let=_BY_BAYES,
 )

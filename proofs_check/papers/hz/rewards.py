@@ -6,10 +6,10 @@ from proofs_check.claims.conditions import Conditions, holds
 from proofs_check.claims.paper import Erratum
 from proofs_check.claims.scope import Definitions
 from proofs_check.papers.hz.case import Team
-from proofs_check.papers.hz.notation import PAPER, equation
+from proofs_check.papers.hz.notation import ASSUMPTION_1, PAPER, SCENARIO_2, equation
 from symbolic import discrete
 
-PLAYERS = "n >= 2"
+PLAYERS = ("n >= 2", "alpha > 0")
 SOMEBODY = "(1 - exp(-lam*(a + (n - 1)*alpha)))"
 # Phi(k, n - 1, p): the chance that exactly k of the others succeed.
 PHI: Definitions = {
@@ -20,7 +20,7 @@ PHI: Definitions = {
 _WINNER_TERM = f"(1 - exp(-lam*a))/{SOMEBODY}*Phi(k)*(1 + (n - 1 - k)*vartheta(k))*G"
 _LOSER_TERM = f"exp(-lam*a)/{SOMEBODY}*Phi(k)*(1 - k*vartheta(k))*G"
 _AS_WINNER, _AS_LOSER = f"sum({_WINNER_TERM}, k, 0, n - 1)", f"sum({_LOSER_TERM}, k, 1, n - 1)"
-_ANY_RULE = [PLAYERS, "vartheta function", "k integer", "k <= n - 1"]
+_ANY_RULE = [*PLAYERS, "vartheta function", "k integer", "k <= n - 1"]
 _SOLE_WINNER_RULE = {"vartheta(k)": "share*max(0, 1 - abs(k - 1))"}
 
 
@@ -46,14 +46,14 @@ PAPER.step(
     "contract.winners",
     "The number of other winners is binomial",
     "Phi(k) = derived",
-    assume=["k integer", "0 <= k <= n - 1"],
+    assume=[*PLAYERS, "k integer", "0 <= k <= n - 1"],
     let={**PHI, "derived": lambda: discrete.winners_probability},
 )
 PAPER.step(
     "eq35",
     "A winner's expected reward",
     f"{_AS_WINNER} = derived",
-    assume=[PLAYERS, "0 < share < 1"],
+    assume=[*PLAYERS, ASSUMPTION_1, "0 < share < 1"],
     let={**_derived_sum(0), **_SOLE_WINNER_RULE},
     erratum=Erratum(
         "When k others also win there are k + 1 winners, so the winner's share has the index k + 1."
@@ -77,7 +77,8 @@ PAPER.step(
     "lemma2",
     "Players who work alike each expect G",
     f"{_AS_WINNER} + {_AS_LOSER} = G",
-    assume=[PLAYERS, "0 < share < 1"],
+    # In Scenario II, full effort is the cooperative action at a high enough belief.
+    assume=[*PLAYERS, ASSUMPTION_1, SCENARIO_2, "alpha = 1", "0 < share < 1"],
     let={**PHI, **_SOLE_WINNER_RULE, "a": "alpha"},
     erratum=Erratum(
         "With (35) as printed the transfers do not balance; the lemma holds once its index is mended."
@@ -103,7 +104,7 @@ PAPER.step(
     "lemma2.proof.pairing",
     "With k winners, a player expects to receive as much as to pay",
     "(1 - exp(-lam*alpha))*Phi(k - 1)*(n - k) = exp(-lam*alpha)*Phi(k)*k",
-    assume=["k integer", "1 <= k <= n - 1"],
+    assume=[*PLAYERS, "k integer", "1 <= k <= n - 1"],
     let=PHI,
 )
 PAPER.step(

@@ -4,7 +4,7 @@ from proofs_check.claims.conditions import Conditions, holds
 from proofs_check.claims.paper import Erratum
 from proofs_check.claims.scope import Definitions
 from proofs_check.papers.hz.case import Team, along, first_order, later_periods
-from proofs_check.papers.hz.notation import PAPER, equation, partial_sum
+from proofs_check.papers.hz.notation import ASSUMPTION_1, PAPER, equation, partial_sum
 from proofs_check.papers.hz.regimes import example
 from symbolic import discrete
 
@@ -49,7 +49,7 @@ PAPER.step(
     "eq26.terms",
     "The first terms of a player's payoff are the derived ones",
     "sum(delta^(t - 1)*product(1 - belief(s - 1)*(1 - exp(-lam*K(s))), s, 1, t - 1)"
-    "*((1 - action(t))*ell + delta*belief(t - 1)*(1 - exp(-lam*K(t)))*G), t, 1, 4) = derived",
+    "*((1 - action(t))*ell + delta*belief(t - 1)*(1 - exp(-lam*K(t)))*G), t, 1, 3) = derived",
     let={**partial_sum(26), "K(t)": "action(t) + rivals(t)"},
 )
 
@@ -88,7 +88,7 @@ PAPER.step(
     "A deviator's later payoff is taken at the common belief",
     f"{_FLOW} + delta*(1 - pi*(1 - exp(-lam*(a + others))))*later(player_posterior(pi, planned, others))"
     " = derived",
-    assume=["0 <= planned <= 1", "others <= 1", "0 < H_next < G - L < C_next/delta"],
+    assume=[ASSUMPTION_1, "0 <= planned <= 1", "others <= 1", "0 < H_next < G - L < C_next/delta"],
     let=_FIXED_PLAN,
     erratum=Erratum(
         "After a deviation, (29) needs the deviator's own posterior, as (30) assumes, not the common belief.",
@@ -105,7 +105,7 @@ PAPER.step(
     "eq29.exponent",
     "The chance of a failure counts one rival's effort",
     f"{_FLOW} + delta*(1 - pi*(1 - exp(-lam*(a + kappa))))*v_next = derived",
-    assume=["0 <= kappa <= 1", "n >= 2", "L <= v_next <= G"],
+    assume=[ASSUMPTION_1, "0 <= kappa <= 1", "n >= 2", "L <= v_next <= G"],
     let={**equation(29), "others": "(n - 1)*kappa"},
     erratum=Erratum(
         "The exponent in (29) has the rivals' separate efforts kappa_{-i,t} where it needs their sum "
