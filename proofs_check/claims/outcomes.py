@@ -10,6 +10,8 @@ from proofs_check.claims.paper import Check, Erratum, Whole, weakest
 from proofs_check.claims.trials import Trial
 from proofs_check.results import Report, Result, Verdict
 
+_RULE = "the textbook rule that joins the steps"
+
 
 @dataclass(frozen=True, kw_only=True)
 class ClaimResult(Result):
@@ -58,7 +60,7 @@ def of_check(check: Check, trials: Sequence[Trial], steps: Sequence[Result], dig
             statement=check.statement,
             method=f"from its proved steps; also held at {points}",
             argument=(*support, check.rule, *evidence),
-            trusts=(*_trusted(steps), "the textbook argument that joins the steps"),
+            trusts=_trusted(steps, _RULE),
         )
     unproved = [f"Not proved: {check.unproved}"] if check.unproved else []
     return Result(
@@ -85,7 +87,7 @@ def _of_failure(check: Check, trial: Trial, steps: Sequence[Result]) -> Result:
         statement=check.statement,
         method="fails at a test point, in ball arithmetic at two precisions",
         argument=(*filter(None, support), f"This fails: {trial.failure}"),
-        trusts=tuple(dict.fromkeys(("Arb", "the solvers' error bounds", *_trusted(steps)))),
+        trusts=_trusted(steps, "Arb", "the solvers' error bounds", *[_RULE] * bool(steps)),
         counterexample=trial.values,
         sides=trial.sides,
     )
@@ -121,5 +123,5 @@ def of_whole(whole: Whole, parts: Sequence[Result]) -> Result:
     )
 
 
-def _trusted(results: Sequence[Result]) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(name for result in results for name in result.trusts))
+def _trusted(results: Sequence[Result], *more: str) -> tuple[str, ...]:
+    return tuple(dict.fromkeys([*(name for result in results for name in result.trusts), *more]))

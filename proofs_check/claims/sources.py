@@ -35,7 +35,7 @@ class Source:
 
 
 def select(ids: Sequence[str], files: Iterable[str | PathLike[str]]) -> dict[Source, list[str]]:
-    """The claims at or under `ids`, by paper. With no ids, all in the files, or else all that are built in."""
+    """The claims at or under `ids`, by paper. With no ids, all in the files, or else all built in."""
     own = [source for file in files for source in _sources_in(Path(file))]
     sources = {id: Source(id) for id in BUILT_IN}
     for source in own:

@@ -39,7 +39,7 @@ def verify(
     """Verify the claims at or under `ids`, or all of them.
 
     `points` test points are drawn for each paper, with the parameters in `at` fixed. `claims` names Python
-    files of your own claims, which are run. `in_process` does without workers and their limits, for a debugger.
+    files of your own claims, which are run. `in_process` does without workers, for a debugger.
     """
     digits, seed, points = digit_count(digits), whole(seed, "seed", 0), whole(points, "points", 1, MAX_POINTS)
     fixed = {name: exact(value, name) for name, value in (at or {}).items()}

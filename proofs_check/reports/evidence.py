@@ -10,6 +10,17 @@ from proofs_check.results import Report, Result, Verdict
 if TYPE_CHECKING:
     from proofs_check.claims.paper import Erratum
 
+# LaTeX for the models' parameters that are typed as words.
+SYMBOLS = {
+    "delta": r"\delta",
+    "gamma": r"\gamma",
+    "lam": r"\lambda",
+    "lam1": r"\lambda_1",
+    "lam2": r"\lambda_2",
+    "prior": r"\pi_0",
+    "switch": r"\tilde{p}_1",
+}
+
 
 def evidence(result: Result) -> Iterator[tuple[str, Sequence[str]]]:
     """Labelled lines, in reading order, for whatever the result holds."""

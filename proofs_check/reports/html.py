@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from base64 import b64encode
 from collections import defaultdict
 from functools import cache
@@ -16,7 +17,8 @@ from markupsafe import Markup
 
 from proofs_check.notation import latex
 from proofs_check.reading import read_expression, read_statement
-from proofs_check.reports.evidence import erratum_text, evidence, place, settings_text, tally
+from proofs_check.reading.names import BUILTINS
+from proofs_check.reports.evidence import SYMBOLS, erratum_text, evidence, place, settings_text, tally
 from proofs_check.results import Report, Result, Verdict
 
 if TYPE_CHECKING:
@@ -31,11 +33,14 @@ MEANINGS = {
     Verdict.GIVEN: ("≔", "a definition or premise, taken as stated"),
 }
 
+_CALLED = re.compile(r"\b(\w*[^\W_])'*\(")
+_WORD = re.compile(r"\\mathrm\{(\w+)\}")
+
 
 def audit_page(report: Report[Result]) -> str:
     return _page(
         report,
-        title="Audit of " + ", ".join(dict.fromkeys(str(result.file) for result in report.results)),
+        title="Audit report",
         command="audit FILE",
         findings=[(result, None) for result in report.results if result.verdict == Verdict.REFUTED],
         sections=[(file, list(results)) for file, results in groupby(report.results, lambda one: one.file)],
@@ -93,11 +98,19 @@ def _prose(text: str) -> Markup:
 
 @cache
 def _formula(text: str) -> Markup:
+    # Claims write every product with *, so a name before a bracket is a function.
+    functions = [f"{name} function" for name in _CALLED.findall(text) if name not in BUILTINS]
     try:
         is_relation = any(sign in text for sign in "<=>")
-        return _mathematics(latex(read_statement(text).claim if is_relation else read_expression(text)))
+        read = read_statement(text, functions).claim if is_relation else read_expression(text, functions)
     except ValueError:
         return Markup("<code>{}</code>").format(text)
+    return _mathematics(_in_symbols(latex(read)))
+
+
+def _in_symbols(source: str) -> str:
+    """A claim's LaTeX with the parameters that are typed as words written as the papers write them."""
+    return _WORD.sub(lambda word: f"{{{SYMBOLS[word[1]]}}}" if word[1] in SYMBOLS else word[0], source)
 
 
 @cache
@@ -111,7 +124,7 @@ def templates() -> Environment:
     )
     environment.filters |= {
         f.__name__.lstrip("_"): f
-        for f in (_mathematics, _prose, erratum_text, evidence, place, settings_text, tally)
+        for f in (_in_symbols, _mathematics, _prose, erratum_text, evidence, place, settings_text, tally)
     }
     environment.globals["MEANINGS"] = MEANINGS
     return environment

@@ -44,7 +44,7 @@ def solved(
         raise ValueError(
             f"the grid has {size} points, past the limit of {MAX_ROWS}; use numeric.{model}.sweep"
         )
-    solve = {"discrete": _discrete, "continuous": _continuous}[model]
+    solve: Callable[..., Solution] = _discrete if model == "discrete" else _continuous
     solutions = []
     for values in product(*axes.values()):
         point = dict(zip(axes, values, strict=True))

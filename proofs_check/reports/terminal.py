@@ -62,43 +62,48 @@ def audit(report: Report[Result]) -> str:
         elif result.verdict == Verdict.PROVED and result.method.startswith("follows from"):
             lines[-1] += _text(f"  [{result.method}]", "dim")
     notes = (_text(line) for note in report.notes for line in note.splitlines())
-    return _rendered([*lines, Text(), _text(tally(report), "bold"), *notes])
+    refuted = [place(result) for result in report.results if result.verdict == Verdict.REFUTED]
+    closing = _text(tally(report), "bold") + _text(f". Refuted: {', '.join(refuted)}" if refuted else "")
+    return _rendered([*lines, Text(), closing, *notes])
 
 
 def verification(report: Verification, every_claim: bool) -> str:
+    in_full = every_claim or len(report.results) <= _SHORT_LIST
     parts: list[RenderableType] = []
-    if findings := [(result.id, result.erratum) for result in report.findings if result.erratum]:
-        folded = [id for id, erratum in findings if erratum.minor and len(report.results) > _SHORT_LIST]
+    if report.findings:
         parts.append(_text("Refuted as printed (the claim ID.corrected is the mended statement)", "bold"))
-        rows = [(id, erratum_text(erratum)) for id, erratum in findings if id not in folded]
-        rows += [("smaller slips", ", ".join(folded))] * bool(folded)
-        parts += [_grid((_text(id, "red"), _text(text)) for id, text in rows), Text()]
-    if every_claim or len(report.results) <= _SHORT_LIST:
+        parts += [_grid((_text(id, "red"), _text(text)) for id, text in _findings(report, in_full)), Text()]
+    if in_full:
         parts += [_listing(report.results), Text()]
-    papers = [list(group) for _, group in groupby(report.results, lambda result: result.paper)]
+    papers = groupby(report.results, lambda result: (result.id.partition(".")[0], result.paper))
     parts.append(
         _grid(
-            (_text(group[0].id.partition(".")[0], "bold"), _text(f"{group[0].paper}: {tally(Report(group))}"))
-            for group in papers
+            (_text(id, "bold"), _text(f"{paper}: {tally(Report(list(own)))}")) for (id, paper), own in papers
         )
     )
     if inapplicable := sum(result.vacuous and not result.surprise for result in report.results):
-        parts.append(_text(f"{inapplicable} undecided claims do not apply at these parameters."))
+        parts.append(_text(f"Undecided because they do not apply at these parameters: {inapplicable}."))
     for result in report.surprises:
-        parts.append(
-            _text(f"\n{result.id} is ") + _verdict(result) + _text(f", but on record as {result.on_record}")
-        )
+        parts.append(_text(f"\n{result.id} is ") + _verdict(result) + _text(f", not {result.on_record}"))
         parts += _details(row for row in evidence(result) if row[0] not in ("given", "trusts"))
-    closing = (
-        f"Surprises: {len(report.surprises)}"
-        if report.surprises
-        else "No surprises: the verdicts are as on record"
-    )
-    parts.append(_text(f"\n{closing} ({settings_text(report)}).", "bold"))
-    parts.append(
-        _text("`proofs-check explain ID` shows a claim's evidence. `checked` means tested, not proved.")
-    )
+    surprises = f"Surprises: {len(report.surprises)}" if report.surprises else "No surprises"
+    parts.append(_text(f"\n{surprises} ({settings_text(report)}).", "bold"))
+    parts.append(_text("`checked` means tested, not proved. For the evidence: proofs-check explain ID"))
     return _rendered(parts)
+
+
+def _findings(report: Verification, in_full: bool) -> Iterator[tuple[str, str]]:
+    """A row for each finding; or, to fit a screen, for each numbered result and for the small slips."""
+    errata = {result.id: result.erratum for result in report.findings if result.erratum}
+    if in_full:
+        yield from ((id, erratum_text(erratum)) for id, erratum in errata.items())
+        return
+    grave = [id for id in errata if not errata[id].minor]
+    for _, group in groupby(grave, lambda id: id.split(".")[:2]):
+        widest = min(group, key=len)
+        yield widest, erratum_text(errata[widest])
+    if slips := len(errata) - len(grave):
+        yield f"{slips} more", "misprints and loose phrases, which --list shows"
 
 
 def explanation(report: Verification, id: str) -> str:

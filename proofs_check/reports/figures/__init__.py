@@ -11,6 +11,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import partial
 from inspect import signature
+from typing import Any
 
 import matplotlib
 import matplotlib.figure
@@ -95,8 +96,14 @@ def image(name: str, format: str, at: Mapping[str, Number] | None = None) -> byt
     known = dict.fromkeys(key for values in panels.values() for key in values)
     if unknown := [key for key in at if key not in known]:
         raise ValueError(f"{name} has no parameter {unknown[0]}; it has {', '.join(known)}")
-    settings = {"font.family": "STIXGeneral", "mathtext.fontset": "stix", "font.size": 11, "pdf.fonttype": 42}
-    with matplotlib.rc_context({**settings, "svg.hashsalt": name}):
+    settings: Any = {
+        "font.family": "STIXGeneral",
+        "mathtext.fontset": "stix",
+        "font.size": 11,
+        "pdf.fonttype": 42,
+        "svg.hashsalt": name,
+    }
+    with matplotlib.rc_context(settings):
         figure = matplotlib.figure.Figure((2.8 + 3.8 * len(panels), 4.4), layout="constrained")
         for ((draw, _), values), ax in zip(
             panels.items(), figure.subplots(1, len(panels), squeeze=False)[0], strict=True

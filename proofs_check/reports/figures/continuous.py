@@ -35,7 +35,7 @@ def equilibrium(
     """Figures 2 and 5: the equilibrium in which player 2 uses a cutoff, with both diagonals."""
     ax = panel(ax, "belief $p$", "payoff", r=r, s=s, h=h, lam2=lam2)
     game = continuous.Model(r, s, h, lam2, digits=DIGITS)
-    profile = game.equilibrium()
+    profile = game.switching_profile()
     span = _span(game, profile)
     _payoffs(ax, profile, span)
     _diagonals(ax, game, span)
@@ -59,11 +59,13 @@ def swapped_roles(
     """Figure 4: player 2 takes over at `switch`, against the equilibrium in which he uses a cutoff."""
     ax = panel(ax, "belief $p$", "payoff", r=r, s=s, h=h, lam2=lam2)
     game = continuous.Model(r, s, h, lam2, digits=DIGITS)
-    plain = game.equilibrium()
+    plain = game.switching_profile()
     candidates = numpy.linspace(float(game.p1_bar), float(min(plain.p_s1, plain.p_s2)), 40)[16:-1]
     if switch is None:
         switch = next((p for p in candidates if game.switching_profile([p]).is_equilibrium), candidates[-1])
-    swapped = game.equilibrium([switch])
+    swapped = game.switching_profile([switch])
+    if not swapped.is_equilibrium:
+        raise ValueError(f"a switch at {switch} makes no equilibrium; dks.prop4 draws who deviates")
     span = _span(game, swapped)
     for i in (1, 2):
         _curve(

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy
 from matplotlib.axes import Axes
@@ -165,7 +166,7 @@ def profit_share(
         periods, [float(contract.share(t)) for t in periods], "o-", color=BLUE, ms=4, lw=1, label="rule (39)"
     )
     ax.axhline(float(1 - team.L / team.G), color=GREY, ls=":", label=r"cap $(\gamma - 1)/\gamma$")
-    return _by_period(ax, "lower right")
+    return _by_period(ax)
 
 
 def symmetric_equilibrium(
@@ -197,7 +198,10 @@ def lone_worker(
 
 def _profile(ax: Axes, team: discrete.Model, prior: Number, paths: Sequence[discrete.Plan]) -> Axes:
     periods = numpy.arange(1, 9)
-    looks = ({"color": BLUE}, {"color": "white", "edgecolor": ORANGE, "hatch": "////"})
+    looks: Sequence[dict[str, Any]] = (
+        {"color": BLUE},
+        {"color": "white", "edgecolor": ORANGE, "hatch": "////"},
+    )
     for i, payoff in enumerate(team.payoffs(prior, paths)):
         places, response = periods + 0.4 * i - 0.2, team.best_response(prior, [paths[1 - i]])
         label = f"player {i + 1}, payoff {float(payoff):.4f}"
@@ -205,7 +209,7 @@ def _profile(ax: Axes, team: discrete.Model, prior: Number, paths: Sequence[disc
         best = [float(response.action(int(t))) for t in periods]
         ax.plot(places, best, "kx", clip_on=False, label="best response to the other" if i else None)
     ax.set_ylim(0, 1)
-    return _by_period(ax, "upper right")
+    return _by_period(ax)
 
 
 def _alone_and_together(
@@ -220,13 +224,13 @@ def _compare(ax: Axes, periods: range, alone: Sequence[float], together: Sequenc
     ax.plot(
         periods, numpy.array(together, float), "s--", color=ORANGE, ms=4, lw=1, label="symmetric equilibrium"
     )
-    return _by_period(ax, "best")
+    return _by_period(ax)
 
 
-def _by_period(ax: Axes, legend_at: str) -> Axes:
+def _by_period(ax: Axes) -> Axes:
     ax.set_ylim(bottom=0)
     ax.xaxis.set_major_locator(MaxNLocator(integer=True))
-    ax.legend(frameon=False, loc=legend_at)
+    ax.legend(frameon=False)
     return ax
 
 

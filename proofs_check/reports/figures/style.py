@@ -5,19 +5,11 @@ from __future__ import annotations
 from matplotlib.axes import Axes
 
 from numeric.inputs import Number, exact, shown
+from proofs_check.reports.evidence import SYMBOLS
 
 BLUE, ORANGE, GREEN, GREY = "#0072B2", "#D55E00", "#009E73", "#666666"
 LINES = ((BLUE, "-"), (ORANGE, "--"), (GREEN, "-."), (GREY, ":"))
 DIGITS = 8
-
-_SYMBOLS = {
-    "delta": r"\delta",
-    "gamma": r"\gamma",
-    "lam": r"\lambda",
-    "lam2": r"\lambda_2",
-    "prior": r"\pi_0",
-    "switch": r"\tilde{p}_1",
-}
 
 
 def panel(ax: Axes | None, x: str, y: str, **parameters: Number) -> Axes:
@@ -27,7 +19,7 @@ def panel(ax: Axes | None, x: str, y: str, **parameters: Number) -> Axes:
 
         ax = pyplot.figure(layout="constrained").add_subplot()
     values = (
-        rf"${_SYMBOLS.get(name, name)}$ = {shown(exact(value, name))}" for name, value in parameters.items()
+        rf"${SYMBOLS.get(name, name)}$ = {shown(exact(value, name))}" for name, value in parameters.items()
     )
     ax.set_title(",  ".join(values), fontsize="medium")
     ax.set(xlabel=x, ylabel=y)
