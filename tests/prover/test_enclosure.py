@@ -85,6 +85,8 @@ def test_a_tower_of_powers_is_not_worked_out_exactly():
         ("sqrt(2)^2 = 2", None),
         ("sqrt(2)^2 < 2", None),
         ("e < oo", True),
+        ("limit(1/t, t, 0+) = -oo", False),
+        ("limit(1/t, t, 0+) = oo", True),
         ("limit(1/t, t, 0+) > 0", None),
         ("limit(1/t, t, 0+) = limit(2/t, t, 0+)", None),
     ],

@@ -29,6 +29,7 @@ __all__ = [
     "MAX_TERMS",
     "SIGNS",
     "Evaluator",
+    "Infinite",
     "Undefined",
     "Value",
     "enclose",
@@ -132,11 +133,15 @@ class Evaluator:
         return (infinite.sign if infinite.expr == left else -infinite.sign) not in SIGNS[relation.op]
 
     def _signs_against_infinity(self, left: Expr, right: Expr) -> set[int]:
-        # A series that diverges may well be said to equal infinity, so nothing is called undefined here.
-        known = all(side in INFINITIES or is_known(self.value_or_nan(side)) for side in (left, right))
-        return (
-            possible_signs(Fraction(INFINITIES.get(left, 0) - INFINITIES.get(right, 0))) if known else set()
-        )
+        first, second = self._infinite_sign(left), self._infinite_sign(right)
+        return set() if first is None or second is None else possible_signs(Fraction(first - second))
+
+    def _infinite_sign(self, side: Expr) -> int | None:
+        """1 or -1 for a side that is infinite, 0 for one that is finite, None if that is unknown."""
+        try:
+            return INFINITIES.get(side) or (0 if is_known(self.value(side)) else None)
+        except Infinite as error:
+            return error.sign if error.expr == side else None
 
     def _compute(self, expr: Expr) -> Value:
         match expr.op:

@@ -66,10 +66,11 @@ def probes(problem: Problem) -> list[Probe]:
     return found
 
 
-def equation_edits(
-    statement: Statement, path: Path, problem: Problem, in_definitions: bool
-) -> Iterator[Edit]:
-    """The edits after which the equation at `path` holds at two points, cheapest first."""
+def equation_edits(statement: Statement, path: Path, problem: Problem, widely: bool) -> Iterator[Edit]:
+    """The edits after which the equation at `path` holds at two points, cheapest first.
+
+    `widely` also admits edits to the definitions, and new parts that join two names.
+    """
     points = probes(problem)
     if len(points) < 2:
         return
@@ -92,10 +93,10 @@ def equation_edits(
     listed = [
         edit for edit in listed_edits(link, path, list(known)) if _is_out_of_reach(statement.claim, edit)
     ]
-    for index, definition in enumerate(statement.definitions) if in_definitions else ():
+    for index, definition in enumerate(statement.definitions) if widely else ():
         inside = sorted(definition.body.free | expanded.free)
         listed += [replace(edit, definition=index) for edit in listed_edits(definition.body, (), inside)]
-    pending = [edit for edit in fitted_edits(link, path, samples, known, pairs=True) if edit not in plain]
+    pending = [edit for edit in fitted_edits(link, path, samples, known, pairs=widely) if edit not in plain]
     tried = islice(sorted(listed, key=_cost), min(MAX_LISTED, max(8, EDIT_WORK // problem.cost)))
     bare = replace(statement, assumptions=())
     for edit in sorted([*pending, *tried], key=_cost):

@@ -28,6 +28,7 @@ SEARCHES, PROOFS = (
 )  # how many candidates may be searched for a counterexample, and then go to the prover
 SURVEY_POINTS, SURVEY_WORK = 16, 8_000
 EDIT_WORK = 4_000
+MAX_SPARE = 0.3  # an inequality that is never closer than this is not what the author meant
 
 _WEAK = {Op.LT: Op.LE, Op.GT: Op.GE}
 _REVERSED = {Op.LT: Op.GT, Op.LE: Op.GE, Op.GT: Op.LT, Op.GE: Op.LE}
@@ -64,7 +65,7 @@ class _Failure:
             yield from _unrefuted(self._restrictions())
             yield from _unrefuted(self._edited(self._tightest_edits()))
             return
-        edits = self._edited(equation_edits(self._statement, self._path, self._problem, in_definitions=True))
+        edits = self._edited(equation_edits(self._statement, self._path, self._problem, widely=True))
         if undefined or any(part.op in _PIECEWISE for part in self._link.walk()):
             yield from _unrefuted(self._restrictions())
             yield from _unrefuted(edits)
@@ -73,7 +74,9 @@ class _Failure:
             yield from _unrefuted(self._restrictions())
 
     def _edited(self, edits: Iterable[Edit]) -> Iterator[Proposal]:
-        return ((edit.applied(self._statement), partial(edit.described, self._statement)) for edit in edits)
+        for edit in edits:
+            if len(edit.path) > len(self._path) + 1 or edit.new not in self._link.args:  # not `x = x`
+                yield edit.applied(self._statement), partial(edit.described, self._statement)
 
     @cached_property
     def _ordinary(self) -> list[tuple[Outlook, Values]]:
@@ -126,7 +129,8 @@ class _Failure:
             Statement(node(Op.AND, *self._problem.links), (), statement.integers) if functions else expanded
         )
         for relation in separating(searched, good, bad) if good and bad else ():
-            if written := functions.restored(relation) if functions else relation:
+            written = functions.restored(relation) if functions else relation
+            if written and set(written.args) != set(self._link.args):  # not the claim itself
                 yield assuming(statement, written), partial(_assume, written)
 
     def _tightest_edits(self) -> list[Edit]:
@@ -141,8 +145,9 @@ class _Failure:
             evaluate = program(difference)
             try:
                 if all(plausible(self._link.op, evaluate(values)[0]) for values in points):
-                    spare = program(difference / magnitude(difference))
-                    ranked.append((sum(min(1, abs(float(spare(values)[0]))) for values in points), edit))
+                    relative = program(difference / magnitude(difference))
+                    spare = [min(1, abs(float(relative(values)[0]))) for values in points]
+                    ranked += [(sum(spare), edit)] if min(spare, default=1) < MAX_SPARE else []
             except TooCostly:
                 continue
         return [edit for _, edit in sorted(ranked, key=lambda pair: pair[0])]

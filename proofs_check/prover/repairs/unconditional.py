@@ -45,7 +45,7 @@ def mend(statement: Statement) -> Repair | None:
     else:
         return None
     with working_precision(SCREEN_BITS):
-        edits = equation_edits(ordinary, (), Problem(ordinary.expanded()), in_definitions=False)
+        edits = equation_edits(ordinary, (), Problem(ordinary.expanded()), widely=False)
         slips = list(islice((edit for edit in edits if _is_slip(edit, statement)), PROOF_ATTEMPTS))
     for edit in slips:
         if _sufficient(mended := edit.applied(statement)) is not None:

@@ -63,7 +63,7 @@ def _with_failure(example: Evidence, statement: Statement, finding: Finding, lin
         method, failure = "equality at a point", f"the two sides are exactly equal, to {left}"
     else:
         method, failure = "counterexample", f"the left side is {left} and the right side is {right}"
-        if digits > SIDE_DIGITS and finding.difference is not None:
+        if digits > SIDE_DIGITS:
             failure += f", a difference of {_number(ball(finding.difference), 4)}"
     if len(relations := links(statement.claim)) > 1:
         failure = f"in {plain(relations[link])}, {failure}"
@@ -99,7 +99,7 @@ def _exact(expr: Expr) -> str:
 
 def _digits_that_differ(finding: Finding) -> int:
     left, difference = finding.sides[0], finding.difference
-    if left is None or difference is None:
+    if left is None or not is_known(difference):
         return SIDE_DIGITS
     shared = float((abs(ball(left)) / abs(ball(difference))).log_base(10))
     if not shared > SIDE_DIGITS - 3:
@@ -112,4 +112,6 @@ def _number(value: Value | None, digits: int) -> str:
         return "undefined"
     if isinstance(value, Fraction) and height(value) <= LONGEST_FRACTION:
         return str(value)
-    return str(ball(value).str(digits, radius=False)) if is_known(value) else "not computed"
+    if is_known(value):
+        return str(ball(value).str(digits, radius=False))
+    return "oo" if value > 0 else "-oo" if value < 0 else "not computed"

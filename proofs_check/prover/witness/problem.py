@@ -13,7 +13,7 @@ from flint import arb
 
 from numeric.balls import ball
 from proofs_check.prover.derivatives import product, total
-from proofs_check.prover.enclosure import Undefined, enclose, gap
+from proofs_check.prover.enclosure import INFINITIES, Undefined, enclose, gap
 from proofs_check.prover.witness.domain import Domain
 from proofs_check.prover.witness.functions import Functions, flat, with_functions
 from proofs_check.prover.witness.numerals import (
@@ -57,7 +57,7 @@ class Problem:
             self.functions.plain if self.functions else flat if Op.DIFF in ops else _same
         )
         assumptions = [plain(link) for link in statement.assumptions]
-        self.links = [plain(link) for link in links(statement.claim)]
+        self.links = [_finite(plain(link)) for link in links(statement.claim)]
         # A derivative's formula can be defined where its function is not.
         bodies = differentiated(statement.claim) if Op.DIFF in ops else []
         corners = [1 / kink for body in bodies for part in body.walk() for kink in kinks(part)]
@@ -155,6 +155,13 @@ class Problem:
 
 def assuming(statement: Statement, *relations: Expr) -> Statement:
     return replace(statement, assumptions=(*statement.assumptions, *relations))
+
+
+def _finite(link: Expr) -> Expr:
+    """The link in a form whose sides are numbers."""
+    if INFINITIES.keys().isdisjoint(link.args):
+        return link
+    return node(Op.GT, node(Op.CASES, 1, link, -1, node(Op.AND)), 0)
 
 
 def _same(expr: Expr) -> Expr:

@@ -8,8 +8,8 @@ from fractions import Fraction
 
 from flint import arb, arb_mat, ctx
 
-from numeric.balls import ball, working_precision
-from proofs_check.prover.enclosure import Evaluator, Undefined, Value, gap, is_known
+from numeric.balls import NAN, ball, working_precision
+from proofs_check.prover.enclosure import INFINITIES, Evaluator, Infinite, Undefined, Value, gap, is_known
 from proofs_check.prover.proof import Budget, OutOfSteps
 from proofs_check.statement import ZERO, Definition, Expr, Op, Statement, links, node, variable
 
@@ -35,7 +35,7 @@ class Finding:
     roots: Mapping[str, arb]
     link: int | None = None
     sides: tuple[Value | None, ...] = ()  # None for a side that has no value
-    difference: Value | None = None
+    difference: Value = field(default_factory=lambda: NAN)
     undefined: Undefined | None = None
     trusts: tuple[str, ...] = ()
 
@@ -83,21 +83,23 @@ def _judge(claims: Sequence[Expr], here: Evaluator, algebra: _Algebra, met: Find
             holds = here.truth(link)
         except Undefined as error:
             holds, undefined = False, error
-        difference = _value_if_defined(here, gap(link))
-        if holds is None and difference is not None and is_known(difference):
+        difference = here.value_or_nan(gap(link))
+        if holds is None and is_known(difference):
             simple = algebra.simplified(gap(link))
-            if (difference := _value_if_defined(here, simple)) is not None:
+            if is_known(difference := here.value_or_nan(simple)):
                 holds = here.truth(node(link.op, simple, ZERO))
         if holds is False:
-            sides = tuple(_value_if_defined(here, side) for side in link.args)
+            sides = tuple(_side(here, side) for side in link.args)
             return Finding(met.point, met.roots, index, sides, difference, undefined, algebra.trusts), True
         settled = settled and holds is True
     return met, settled
 
 
-def _value_if_defined(here: Evaluator, expr: Expr) -> Value | None:
+def _side(here: Evaluator, side: Expr) -> Value | None:
     try:
-        return here.value(expr)
+        return arb("inf") * INFINITIES[side] if side in INFINITIES else here.value(side)
+    except Infinite as error:
+        return arb("inf") * error.sign if error.expr == side else None
     except Undefined:
         return None
 

@@ -121,11 +121,11 @@ class Program:
             return self._emit(integer_power, self._compile(args[0]), self._constant(int(args[1].number)))
         if op in _OPERATIONS:
             return self._emit(_OPERATIONS[op], *map(self._compile, args))
-        if op is Op.CASES:
+        if op is Op.CASES and INFINITIES.keys().isdisjoint(args[1].args):
             return self._emit(self._cases(expr), 0)
         if op in (Op.SUM, Op.PRODUCT) and not any(bound in INFINITIES for bound in args[2:]):
             return self._emit(self._loop(expr), 0)
-        if op in BINDERS:
+        if op in BINDERS or op is Op.CASES:
             self.cost += CALCULUS_COST
             return self._emit(lambda values: _by_enclosure(expr, values), 0)
         return self._constant(NAN)

@@ -21,6 +21,7 @@ from proofs_check.prover.witness.screen import Values
 from proofs_check.prover.witness.valleys import Valley
 from proofs_check.statement import Op, Statement, node, variable
 
+SAMPLES = 480
 # Budgets, in operations of the screen, of which a few million run in a second.
 QUICK_WORK = 4_000
 SAMPLING_WORK = 60_000
@@ -89,9 +90,11 @@ def _first_failure(
 def _stages(problems: Sequence[Problem], rng: Random) -> Iterator[Iterable[Lead]]:
     from proofs_check.prover.witness.cuts import cuts  # it asks Facts, which samples with this package
 
-    main, choices = problems[0], mixture(rng, 1, 2, 1, 2)
-    for problem in problems:
-        yield samples(problem, choices, 400 // len(problems), SAMPLING_WORK // len(problems))
+    # Extreme points come apart, since their overflows would use up the rechecks.
+    main, share = problems[0], 2 * len(problems)
+    for choices in (mixture(rng, 1, 3, 1, 0), mixture(rng, 0, 0, 1, 3)):
+        for problem in problems:
+            yield samples(problem, choices, SAMPLES // share, SAMPLING_WORK // share)
     for cut in cuts(main.statement):
         narrowed = assuming(main.statement, cut)
         yield (lead for problem in _variants(Problem(narrowed), 3) for lead in _explore(problem, rng))

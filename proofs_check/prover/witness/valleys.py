@@ -21,6 +21,7 @@ from proofs_check.prover.witness.screen import TooCostly, Values, program
 from proofs_check.statement import Expr, Op, node
 
 TOUCHING = 1e-9  # a margin that may be a tie
+NEARLY = 1e-3  # a margin that may come of a descent cut short
 INTERIOR = 12  # coordinates beyond this are on their way to a boundary
 
 
@@ -77,7 +78,9 @@ class Valley:
             if 0 <= least < TOUCHING and not snapped and any(abs(x) < INTERIOR for x in bottom.values()):
                 snapped = True
                 yield self._snap(bottom, steps)
-            if least < 0:
+            elif 0 < least < NEARLY:
+                yield self._stationary(self._domain.place(at(bottom)), list(bottom))
+            elif least < 0:
                 yield self._domain.sample(at(bottom))
 
     def _snap(self, bottom: Coordinates, steps: int) -> Values | None:
