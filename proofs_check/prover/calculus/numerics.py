@@ -14,8 +14,10 @@ from proofs_check.prover import enclosure
 from proofs_check.prover.calculus.pieces import has_kinks
 from proofs_check.prover.calculus.scope import Scope, Unknown
 from proofs_check.prover.calculus.shapes import as_int, at, has_operators, infinite_sign, is_infinite
+from proofs_check.prover.calculus.terms import LARGEST_DEGREE
 from proofs_check.prover.derivatives import NotDifferentiable, derivative
 from proofs_check.prover.facts import Facts
+from proofs_check.prover.field import literal
 from proofs_check.prover.proof import Budget, OutOfSteps
 from proofs_check.statement import INFINITY, PI, ZERO, Expr, Op, node, number
 
@@ -27,13 +29,19 @@ _TAIL_STEPS = 500
 
 @lru_cache(maxsize=256)
 def enclose(expr: Expr) -> arb | None:
-    """A ball around the value of a sum or integral with no free variables, which then has a value.
+    """A ball around the value of a sum, product or integral with no free variables, which then has a value.
 
     Raises `Undefined` if a term is undefined, or the integrand is on a whole interval.
     """
     if expr == PI:
         return arb.pi()
-    if expr.op not in (Op.SUM, Op.INTEGRAL) or expr.free or any(map(has_operators, expr.args)):
+    if expr.op not in (Op.SUM, Op.PRODUCT, Op.INTEGRAL) or expr.free or any(map(has_operators, expr.args)):
+        return None
+    body, *rest = expr.args
+    if expr.op is Op.PRODUCT:
+        with suppress(enclosure.Undefined):
+            logarithm = enclose(node(Op.SUM, node(Op.LOG, body), *rest))
+            return None if logarithm is None else logarithm.exp()
         return None
     with suppress(Unknown, OutOfSteps, NotDifferentiable):
         ball = _series(*expr.args) if expr.op is Op.SUM else _integral(*expr.args)
@@ -80,6 +88,8 @@ def _tail(body: Expr, x: Expr, reach: int) -> arb:
 @lru_cache(maxsize=256)
 def _tail_reach(body: Expr, x: Expr, op: Op) -> int:
     """R such that what lies beyond the cutoff N is at most R |f(N)| in size."""
+    if any(p.op is Op.POW and abs(literal(p.args[1]) or 0) > LARGEST_DEGREE for p in body.walk()):
+        raise Unknown  # the ratio of terms would be a huge polynomial
     scope = Scope(Facts((), frozenset(), Budget(_TAIL_STEPS)), x.free)
     start = number(_CUTOFF)
     if op is Op.SUM:

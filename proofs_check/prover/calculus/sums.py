@@ -212,6 +212,15 @@ def _fractions(weight: Expr, index: Expr, scope: Scope) -> tuple[Expr, list[Expr
     return polynomial, [c / scope.simplify(index - root) ** m for c, root, m in fractions]
 
 
+def multiple_of(expr: Expr, model: Expr, index: Expr, scope: Scope) -> tuple[int, Expr]:
+    """s and a defined c such that expr(index) = c * model(index + s), wherever both are defined."""
+    if match := shift_of(expr, model, index, scope):
+        shift, ratio = match
+        if scope.simplify(expr - scope.defined(ratio) * shifted(model, index, shift, scope)) == ZERO:
+            return match
+    raise Unknown
+
+
 def shift_of(expr: Expr, model: Expr, index: Expr, scope: Scope) -> tuple[int, Expr] | None:
     """A guess at s and c, free of the index, such that expr(index) = c * model(index + s)."""
     for shift in _SHIFTS:

@@ -34,7 +34,7 @@ from proofs_check.prover.calculus.shapes import (
     operators,
     replaced,
 )
-from proofs_check.prover.calculus.sums import require_range, shift_of
+from proofs_check.prover.calculus.sums import multiple_of, require_range
 from proofs_check.prover.calculus.terms import Term, shifted, terms, tidied
 from proofs_check.prover.derivatives import product, total
 from proofs_check.prover.facts import holds_any
@@ -168,21 +168,22 @@ class Unknowns:
                 steps = gap(known, shape, scope)
                 return written * falling(shape - 1, steps) / falling(known - 1, -steps)
         body = self.index ** (shape - 1) * node(Op.EXP, -self.index)
-        self._gammas[shape] = self._variable(node(Op.INTEGRAL, body, self.index, 0, INFINITY))
-        self._known.append(node(Op.GT, self._gammas[shape], 0))
+        logarithm = self._variable(node(Op.LOG, node(Op.INTEGRAL, body, self.index, 0, INFINITY)))
+        self._gammas[shape] = node(Op.EXP, logarithm)
         return self._gammas[shape]
 
     def _model(self, op: Op, span: Span) -> tuple[_Running, int, Expr]:
         """A running total, and s and c such that the body at j is c times its body at j + s."""
         for running in (running for running in self._running if running.op is op):
-            match = shift_of(span.body, running.body, self.index, self.scope.given(()))
-            if match and (op is Op.SUM or match[0] == 0):
-                with suppress(Unknown):
-                    alike = match[1] * shifted(running.body, self.index, match[0], self.scope)
-                    require_defined(match[1], self.scope)
-                    require_defined(alike, self._within(op, span))
-                    if self.scope.simplify(alike - span.body) == ZERO:
-                        return running, *match
+            with suppress(Unknown):
+                shift, ratio = multiple_of(
+                    span.body, running.body, self.index, _typed(op, self.index, self.scope)
+                )
+                if op is Op.SUM or shift == 0:
+                    require_defined(
+                        shifted(running.body, self.index, shift, self.scope), self._within(op, span)
+                    )
+                    return running, shift, ratio
         self._running.append(_Running(op, span.body))
         return self._running[-1], 0, ONE
 
@@ -248,14 +249,13 @@ class Unknowns:
 
     def _like(self, span: Span, model: Span) -> Span:
         """The product, with its index shifted so that it has the model's body."""
-        match = shift_of(span.body, model.body, self.index, self.scope.given(()))
-        if (
-            not match
-            or self.scope.simplify(span.body - shifted(model.body, self.index, match[0], self.scope)) != ZERO
-        ):
+        shift, ratio = multiple_of(
+            span.body, model.body, self.index, _typed(Op.PRODUCT, self.index, self.scope)
+        )
+        if ratio != ONE:
             raise Unknown
-        high = span.high if is_infinite(span.high) else span.high + match[0]
-        return Span(at(span.body, self.index, self.index - match[0]), span.low + match[0], high)
+        high = span.high if is_infinite(span.high) else span.high + shift
+        return Span(shifted(span.body, self.index, -shift, self.scope), span.low + shift, high)
 
     def _product_facts(self, span: Span, written: Expr) -> list[Expr]:
         holds = partial(self._within(Op.PRODUCT, span).holds, quick=not self._signs)
@@ -324,9 +324,13 @@ def _is_multiple(part: Expr, body: Expr, bound: Expr, other: Expr, scope: Scope)
     if part.op is not other.op or part.op is Op.PRODUCT or not is_infinite(other.args[3]):
         return False
     model = tidied(at(other.args[0], other.args[1], bound), scope)
-    match = shift_of(body, model, bound, scope.given(()))
-    if not match or not scope.is_defined(match[1]):
-        return False
-    if part.op is Op.INTEGRAL and (match[0] or part.args[2:] != other.args[2:] or not scope.is_defined(body)):
-        return False
-    return scope.simplify(body - match[1] * shifted(model, bound, match[0], scope)) == ZERO
+    with suppress(Unknown):
+        shift, _ = multiple_of(body, model, bound, _typed(part.op, bound, scope))
+        return part.op is Op.SUM or (
+            shift == 0 and part.args[2:] == other.args[2:] and scope.is_defined(body)
+        )
+    return False
+
+
+def _typed(op: Op, bound: Expr, scope: Scope) -> Scope:
+    return scope if op is Op.INTEGRAL else scope.assuming(integers=[bound.name])
