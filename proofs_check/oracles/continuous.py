@@ -28,6 +28,7 @@ INDUCTION_ERROR = 1e-8  # relative, of an optimal value
 
 _NODES, _WEIGHTS = np.polynomial.legendre.leggauss(16)
 _ROUNDING = 1e-13  # a smaller gain is noise, and must not be refined as a change of action
+_PASSES = 10  # of refinement
 _HORIZON = 60  # in units of 1/r
 
 
@@ -158,13 +159,17 @@ class Bandit:
         marks = np.concatenate([asked, breaks, [hopeless]])
         steps = 4.0 ** -np.arange(12)
         crowd = (breaks[:, None] + np.concatenate([-steps, steps])).ravel()
-        grid = np.unique(np.concatenate([marks, crowd, np.linspace(marks.min(), marks.max(), 48)]))
-        for _ in range(6):
+        grid = np.unique(np.concatenate([marks, crowd, np.linspace(marks.min(), marks.max() + 1, 48)]))
+        resolution = 1e-5 / max(1, self.r / self.rates.sum())
+        for _ in range(_PASSES):
             values, actions = self._induct(grid, options(grid), cares)
-            changes = np.flatnonzero((actions[1:, cares] != actions[:-1, cares]).any(axis=1))
             found = np.searchsorted(grid, asked)
-            finer = np.linspace(grid[np.maximum(changes - 1, 0)], grid[changes + 1], 18)[1:-1]
-            grid = np.union1d(grid, finer)
+            changes = np.flatnonzero((actions[1:, cares] != actions[:-1, cares]).any(axis=1))
+            near = np.clip(np.concatenate([changes - 2, changes - 1, changes]), 0, None)
+            coarse = near[np.diff(grid)[near] > resolution]
+            if not coarse.size:
+                break
+            grid = np.union1d(grid, np.linspace(grid[coarse], grid[coarse + 1], 8, endpoint=False))
         return Optimum(values[found].tolist(), [tuple(row) for row in actions[found].tolist()])
 
     def _induct(self, tops: Array, options: Array, cares: NDArray[np.bool_]) -> tuple[Array, Array]:

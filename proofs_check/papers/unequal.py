@@ -119,9 +119,9 @@ PAPER.step(
 )
 PAPER.step(
     "cutoffs.rising",
-    "The payoffs rise, and the diagonals fall to below them",
-    "vbar_1'(p) > 0 > D_1'(p) and vbar_2'(p) > 0 > D_2'(p) and vbar_1(1) > D_1(1) and vbar_2(1) > D_2(1)",
-    assume="p > pbar_1",
+    "The payoffs rise above pbar_1, and the diagonals fall to below them",
+    "vbar_1'(pbar_1) = 0 and vbar_1''(p) > 0 > D_1'(p) and vbar_2'(p) > 0 > D_2'(p)"
+    " and vbar_1(1) > D_1(1) and vbar_2(1) > D_2(1)",
 )
 for _i, _slope in ((1, lambda: _slope_on_diagonal(1)), (2, lambda: _slope_on_diagonal(2))):
     PAPER.step(

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from proofs_check.claims import Conditions, holds
 from proofs_check.papers.dks.case import ModelCase
-from proofs_check.papers.dks.paper import PAPER, PPRIME_2, PSTAR_2, for_both
+from proofs_check.papers.dks.paper import PAPER, PSTAR_2, for_both
 
 _B1 = {
     "psi(p)": "-s + p*g_1 + 1/r*p*(g - s - (g + r*g_1)/(1 + r) + s/(1 + r)"
@@ -134,9 +134,8 @@ PAPER.step(
 )
 PAPER.step(
     "b2.value",
-    "The value of zeta at pprime_2",
-    "zeta(pprime_2) = rest(pprime_2)",
-    assume=[PPRIME_2, "vbar_2(pprime_2) = D_2(pprime_2)"],
+    "The value of zeta at pprime_2, whose equation makes the last two terms cancel",
+    "zeta(p) = rest(p) + vbar_2(p) - D_2(p)",
     let=_B2,
 )
 PAPER.step("b2.sign", "That value is positive", "s - slope*pstar_1 > 0 and rest(p) > 0", let=_B2)

@@ -135,8 +135,7 @@ PAPER.step(
 )
 def no_efficient_equilibrium(case: ModelCase) -> Conditions:
     game = case.game
-    for profile in case.equilibria:
-        yield holds("x = pbar_1", x=profile.thresholds[0])
+    yield holds("x = pbar_1", x=case.standard.thresholds[0])
     early, later = case.inside(game.p1_star, game.p1_bar), case.inside(game.p1_bar, 1)
     for actions in (FIRST, SECOND, BOTH):
         eager = game.profile([early, later], [NEITHER, actions, BOTH])

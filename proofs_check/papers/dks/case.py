@@ -75,12 +75,15 @@ class ModelCase(GameCase):
                 switches.append(self.between(low, min(first_meeting(profile), mpmathify(below)), share))
                 profile = self.game.switching_profile(switches)
             if profile.is_equilibrium:
+                self.require_apart(*profile.thresholds, 1)
                 return profile
             turn = turn**2 / 4
 
     def fading(self, low: Belief, high: Belief) -> mpf:
         """About how many digits are lost to discounting while player 1 takes `high` down to `low`."""
-        return (1 + mpmathify(self.point["r"])) * log10(odds(high) / odds(low))
+        self.require_apart(high, 1)
+        before, after = (mpmathify(p / (1 - p)) for p in (high, low))
+        return (1 + mpmathify(self.point["r"])) * log10(before / after)
 
     def felt(self, low: Belief, high: Belief) -> bool:
         """Whether play at `low` moves the payoffs at `high` by enough to test a strict inequality."""
@@ -98,10 +101,6 @@ class ModelCase(GameCase):
 
     def _share(self, index: int) -> Fraction:
         return Fraction(Random(f"{self.point} {index}").randint(10, 90), 100)
-
-
-def odds(belief: Belief) -> mpf:
-    return mpmathify(belief / (1 - belief))
 
 
 def first_meeting(profile: SwitchingProfile) -> mpf:

@@ -56,12 +56,13 @@ def first_is_earlier(case: ModelCase) -> Conditions:
     "Switching brings player 2 to his diagonal later",
     "In any equilibrium of Proposition 4, `pS_2 > pprime_2`.",
     where=has_no_cutoff_equilibrium,
+    steps=["lemma1.ii", "prop4.k1"],
+    rule="If player 1 works alone up to pS_2, then v_2 is vbar_2 there, and pS_2 is Lemma 1's unique root.",
     erratum=_AT_K1,
     witness=ALIKE,
 )
 def second_is_later(case: ModelCase) -> Conditions:
-    # No number of digits shows a tie. But if player 1 works alone up to pS_2, then v_2 is vbar_2 there,
-    # and pS_2 is Lemma 1's unique root.
+    # No number of digits can show a tie, so the profile's structure does.
     profile = case.standard
     yield observed(
         "`pS_2 > pprime_2`, for which player 2 must take a turn below `pS_2`",

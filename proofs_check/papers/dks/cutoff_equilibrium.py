@@ -86,9 +86,10 @@ PAPER.step(
 )
 PAPER.step(
     "prop3.proof.pasting",
-    "Player 2's payoff pastes smoothly at his cutoff, with a positive slope",
-    "vr_2'(pprime_2) = vbar_2'(pprime_2) > 0",
-    assume=[PPRIME_2, "vbar_2(pprime_2) = D_2(pprime_2)"],
+    "Player 2's payoff pastes smoothly where it meets his diagonal",
+    "pprime_2*(1 - pprime_2)*(vr_2'(pprime_2) - vbar_2'(pprime_2))"
+    " = mu*lambda_2*(vbar_2(pprime_2) - D_2(pprime_2))",
+    assume=PPRIME_2,
 )
 PAPER.step(
     "prop3.proof.rotation",

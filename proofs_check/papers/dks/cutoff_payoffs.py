@@ -1,5 +1,7 @@
 """The end of section 4.1: the payoffs of the cutoff equilibrium, and Figure 2."""
 
+from fractions import Fraction
+
 from mpmath import mpmathify
 
 from proofs_check.claims import Conditions, Erratum, holds, observed
@@ -95,6 +97,12 @@ PAPER.step(
 )
 
 
+def _optimistic(case: ModelCase) -> Fraction:
+    """A belief at which always risky pays player 1 more than full information would pay player 2."""
+    s, h, lam2 = (case.point[name] for name in ("s", "h", "lam2"))
+    return case.between(s / (s + h - lam2 * h), 1, Fraction(1, 4))
+
+
 @PAPER.check(
     "lower",
     "Player 1 earns less than player 2 at every belief",
@@ -107,7 +115,7 @@ PAPER.step(
     witness=UNLIKE,
 )
 def lower_everywhere(case: ModelCase) -> Conditions:
-    p = case.point["s"] / case.point["h"]
+    p = _optimistic(case)
     yield holds("v_1 < v_2", v_1=case.standard.payoff(1, p), v_2=case.standard.payoff(2, p), p=p)
 
 
@@ -125,9 +133,7 @@ def lower_at_first(case: ModelCase) -> Conditions:
     r, s, h, lam2 = (case.point[name] for name in ("r", "s", "h", "lam2"))
     pcheck = mpmathify(r * s / (r * h + h - lam2 * h))
     pessimistic = case.inside(case.game.p1_bar, min(pcheck, case.game.p2_prime))
-    # From here on, always risky pays player 1 more than full information would pay player 2.
-    optimistic = case.inside(s / (s + h - lam2 * h), 1)
-    for p, order in ((pessimistic, "<"), (optimistic, ">")):
+    for p, order in ((pessimistic, "<"), (_optimistic(case), ">")):
         yield holds(f"v_1 {order} v_2", v_1=case.standard.payoff(1, p), v_2=case.standard.payoff(2, p), p=p)
 
 

@@ -8,6 +8,7 @@ from functools import cached_property
 from itertools import pairwise
 from math import floor
 from random import Random
+from typing import TypeAlias
 
 from mpmath import log10, mpf, mpmathify
 
@@ -17,7 +18,7 @@ from numeric.inputs import exact
 from proofs_check.claims import Case, Conditions, agrees
 from proofs_check.oracles.continuous import INDUCTION_ERROR, QUADRATURE_ERROR, Bandit, Player
 
-Belief = int | Fraction | mpf
+Belief: TypeAlias = int | Fraction | mpf
 
 HALF = Fraction(1, 2)
 
@@ -25,7 +26,7 @@ HALF = Fraction(1, 2)
 def _short_between(low: Belief, high: Belief, share: Fraction = HALF) -> Fraction:
     """A short decimal about `share` of the way from `low` to `high`."""
     start, width = exact(low, "low"), exact(high, "high") - exact(low, "low")
-    unit = Fraction(10) ** floor(log10(mpmathify(abs(width) * min(share, 1 - share) / 4)))
+    unit: Fraction = Fraction(10) ** floor(log10(mpmathify(abs(width) * min(share, 1 - share) / 4)))
     return round((start + share * width) / unit) * unit
 
 
@@ -60,12 +61,18 @@ class GameCase(Case):
 
     game: Game
 
+    def require_apart(self, *beliefs: Belief) -> None:
+        """Has the check run again with more digits unless the beliefs certainly increase."""
+        for low, high in pairwise(map(mpmathify, beliefs)):
+            if not high - low > high * mpf(10) ** (5 - self.digits):
+                raise PrecisionError(f"two thresholds are too close to part at {self.digits} digits")
+
     def between(self, low: Belief, high: Belief, share: Fraction = HALF) -> Fraction:
         """An exact belief that is certainly inside an interval whose ends a solver gave."""
-        margin = (mpmathify(high) - mpmathify(low)) * mpmathify(min(share, 1 - share))
-        if not margin > mpmathify(high) * mpf(10) ** (5 - self.digits):
-            raise PrecisionError(f"two thresholds are too close to part at {self.digits} digits")
-        return _short_between(low, high, share)
+        self.require_apart(low, high)
+        belief = _short_between(low, high, share)
+        self.require_apart(low, belief, high)
+        return belief
 
     def inside(self, low: Belief, high: Belief) -> Fraction:
         return self.between(low, high, Fraction(self.random.randint(5, 95), 100))

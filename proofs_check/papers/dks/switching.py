@@ -116,6 +116,8 @@ def continuum(case: ModelCase) -> Conditions:
     "prop4.sequences",
     "Every sequence of switches gives an equilibrium",
     f"{_SEQUENCES} This is an equilibrium.",
+    steps=["prop4.sequences.example"],
+    rule="Playing safe for ever earns s, so no equilibrium pays less.",
     erratum=_TOO_EARLY,
     witness=UNLIKE,
 )
@@ -123,7 +125,6 @@ def every_sequence(case: ModelCase) -> Conditions:
     switch = case.between(case.game.p1_bar, first_meeting(case.standard), Fraction(1, 9))
     profile = case.game.switching_profile([switch])
     p = case.between(switch, first_meeting(profile))
-    # Playing safe for ever earns s.
     yield holds("v_2 >= s", ptilde_1=switch, p=p, v_2=profile.payoff(2, p))
 
 
@@ -153,8 +154,8 @@ PAPER.step(
     "prop4.sequences.example",
     "If player 2 takes over at 3/20, he earns less than s at 1/6, where neither has met his diagonal",
     "pbar_1 < x < 1/6 and v_2(1/6) = 618199/707472 < s and v_1(1/6) < D_1(1/6)",
-    assume=["r = 1", "s = 1", "h = 4", "lam2 = 1/2"],
     let={
+        **UNLIKE,
         "x": "3/20",
         "line(p)": "s + lambda_2/(lambda_2 + r)*(g_1 - s)*p",
         "v_1(p)": "line(p) + (vbar_1(x) - line(x))*u_2(p)/u_2(x)",

@@ -78,7 +78,8 @@ PAPER.step(
     "fig4",
     "With one swap of roles, player 2 takes a turn and then rides free for longer",
     "With k = 2, payoffs are those of the cutoff equilibrium up to `ptilde_1`. Player 2 works alone up to "
-    "`pS_1 < pprime_1`, player 1 works alone up to `pS_2 > pprime_2`, and both work beyond.",
+    "`pS_1 < pprime_1`, player 1 works alone up to `pS_2 > pprime_2`, and both work beyond. (Footnote 6 "
+    "cites Lemma 5 for this; Proposition 5 is meant.)",
     at=[UNLIKE],
     steps=["prop5.corrected"],
     unproved="the figure is one example, and the draft does not give its parameters.",
