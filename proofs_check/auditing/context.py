@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
@@ -83,7 +83,7 @@ class Context:
         candidates: list[list[Fact]] = []
         free = names - scope.definitions.keys()
         for facts in self._candidates(scope, names, cited):
-            facts = list(dict.fromkeys(facts))
+            facts = _without_loose(scope, list(dict.fromkeys(facts)), names)
             covered = free & set[str]().union(*(fact.names for fact in facts))
             if covered and (derived or covered == free) and facts not in candidates:
                 candidates.append(facts)
@@ -99,6 +99,13 @@ class Context:
             yield related[:1]
             yield [fact for fact in related if fact.display == related[0].display][:4]
         yield from ([fact] for fact in sorted(related, key=lambda fact: len(fact.names - names)))
+
+
+def _without_loose(scope: Scope, facts: list[Fact], names: set[str]) -> list[Fact]:
+    """An equation that alone brings in a name just fixes that name, and says nothing of the others."""
+    counts = Counter(name for fact in facts for name in fact.names - names if name not in scope.definitions)
+    kept = [fact for fact in facts if fact.relation.op is not Op.EQ or 1 not in map(counts.get, fact.names)]
+    return kept if kept == facts else _without_loose(scope, kept, names)
 
 
 def sources_of(facts: Iterable[Fact]) -> str:

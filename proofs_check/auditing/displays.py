@@ -42,6 +42,7 @@ class _Run:
     tokens: list[Tex] = field(default_factory=list)
     rows: list[int] = field(default_factory=list)  # of each token
     conditions: list[tuple[int | None, Side]] = field(default_factory=list)  # of one row, or of all
+    cased: bool = False
     hedged: bool = False
     states: bool = False  # it has a relation
 
@@ -63,7 +64,9 @@ class _Run:
             names = shared or next(filter(None, labels[first : self.rows[-1] + 1]), [])
             conditions = [side for row, side in self.conditions if row is None or first <= row <= last]
             right = _side(tokens[place + 1 : end])
-            chain.links.append(Link(SIGNS[sign], at, right, tuple(names), conditions, self.hedged))
+            chain.links.append(
+                Link(SIGNS[sign], at, right, tuple(names), conditions, self.cased, self.hedged)
+            )
         return chain
 
 
@@ -89,6 +92,7 @@ class _Gathering:
             run.hedged |= bool(_CONDITION.match(words)) and not self._arrow
         elif self._trailing == "condition":
             run.conditions.append((None, _side(piece.tokens)))
+            run.cased |= bool(piece.signs) and words != "for all"
         elif beside and not words and (number := _NUMBERING.fullmatch(joined(piece.tokens))):
             self._labels[piece.row].append(number[1])
         elif self._trailing or (beside and _is_bracketed_note(piece)):

@@ -35,6 +35,7 @@ class Link:
     right: Side
     labels: tuple[str, ...] = ()
     conditions: list[Side] = field(default_factory=list)  # "if x > 0", "since x > 0", "x > 0"
+    cased: bool = False  # its condition comes after an "if", so it need not hold elsewhere
     hedged: bool = False  # it stands with an "or", or with a condition in words
 
     @property

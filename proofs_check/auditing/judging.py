@@ -9,8 +9,9 @@ from proofs_check.auditing.context import Fact, sources_of
 from proofs_check.notation import described, plain
 from proofs_check.prover import decide, proves, repairs
 from proofs_check.prover.repairs.assumptions import definedness
-from proofs_check.prover.witness import find_counterexample
+from proofs_check.prover.witness import find_counterexample, find_example
 from proofs_check.prover.witness.problem import assuming
+from proofs_check.reading.scope import names_in
 from proofs_check.results import Result, Verdict
 from proofs_check.statement import ONE, ZERO, Op, Statement, node, variable
 
@@ -41,7 +42,7 @@ class Step:
     # The rest is for a step whose author's conditions are unknown.
     derived: bool = False
     bounded: Ground | None = None  # under the inequalities that the manuscript states
-    solved: Statement | None = None  # with the values found earlier in its section put in
+    variants: tuple[Statement, ...] = ()  # in which to look for a slip too: with earlier values put in, say
     specialises: bool = False  # the words before it announce a special case
 
     def unsettled(self, method: str) -> Result:
@@ -61,8 +62,21 @@ def judge(step: Step) -> Result:
     return result
 
 
+def _decide(statement: Statement) -> Result:
+    """`decide`, without the assumptions that share no name with the claim, provided that they can be met."""
+    expanded = statement.expanded()
+    names, apart = set(names_in(expanded.claim)), dict(enumerate(map(names_in, expanded.assumptions)))
+    while joined := [index for index, held in apart.items() if held & names]:
+        names.update(*map(apart.pop, joined))
+    others = tuple(expanded.assumptions[index] for index in apart)
+    if others and not find_example(Statement(node(Op.AND), others, statement.integers)):
+        return decide(statement)
+    kept = tuple(each for index, each in enumerate(statement.assumptions) if index not in apart)
+    return decide(replace(statement, assumptions=kept))
+
+
 def _judge_strictly(step: Step) -> Result:
-    result = decide(step.statement)
+    result = _decide(step.statement)
     if not (result.vacuous and step.grounds):
         return result
     # A slip further up contradicts the other hypotheses, but the arrow is from the last relation alone.
@@ -72,7 +86,7 @@ def _judge_strictly(step: Step) -> Result:
 
 def _with_converse(step: Step, converse: Statement, forward: Result) -> Result:
     if step.strict:
-        back = decide(converse)
+        back = _decide(converse)
         return (
             forward
             if back.verdict == Verdict.PROVED
@@ -88,27 +102,21 @@ def _needing(statement: Statement, needs: tuple[str, ...], sources: str = "") ->
     return described(statement, Verdict.UNDECIDED, method=method, needs=needs)
 
 
-def _needs(statement: Statement, *, quick: bool) -> tuple[str, ...] | None:
-    """Most hypotheses that are tried are beside the point, so `quick` gives them one cheap pass."""
-    if quick:
-        claim = statement.expanded().claim
-        signs = (node(Op.GT, variable(name), ZERO) for name in sorted(claim.free))
-        defined = assuming(statement, *definedness(claim))
-        if find_counterexample((positive := assuming(defined, *signs)).expanded()):
-            return None
-        if not (proves(defined) or proves(positive)):
-            return None
-    return repairs.needs(statement)
+def _is_promising(statement: Statement) -> bool:
+    """One cheap pass, since most of the hypotheses that are tried are beside the point."""
+    claim = statement.expanded().claim
+    defined = assuming(statement, *definedness(claim))
+    positive = assuming(defined, *(node(Op.GT, variable(name), ZERO) for name in sorted(claim.free)))
+    return not find_counterexample(positive.expanded()) and (proves(positive) or proves(defined))
 
 
-def _settled(ground: Ground, *, quick: bool) -> Result | None:
+def _settled(ground: Ground) -> Result | None:
     """The result if the statement is proved, as it stands or under a few conditions."""
-    if (needs := _needs(ground.statement, quick=quick)) is None:
-        return None
     for fact in ground.facts if ground.facts[1:] else ():
-        fewer = _needs(ground.without(fact).statement, quick=True)
-        if fewer is not None and (set(fewer) <= set(needs) or fact.relation.op is Op.EQ):
-            ground, needs = ground.without(fact), fewer
+        if _is_promising((fewer := ground.without(fact)).statement):
+            ground = fewer
+    if (needs := repairs.needs(ground.statement)) is None:
+        return None
     from_prose = (plain(fact.relation) for fact in ground.facts if fact.display is None)
     if needs := (*from_prose, *needs):
         displayed = sources_of(fact for fact in ground.facts if fact.display is not None)
@@ -120,18 +128,20 @@ def _settled(ground: Ground, *, quick: bool) -> Result | None:
 
 
 def _judge_bare(step: Step) -> Result:
-    if (own := _settled(Ground(step.statement), quick=False)) is not None:
+    if (own := _settled(Ground(step.statement))) is not None:
         return own
-    repair = step.derived and (repairs.mend(step.statement) or (step.solved and repairs.mend(step.solved)))
+    repair = (
+        next(filter(None, map(repairs.mend, (step.statement, *step.variants))), None)
+        if step.derived
+        else None
+    )
     for ground in (*step.grounds, *([step.bounded] if step.bounded and step.derived else [])):
         # Before a step is called a slip, every excuse gets the prover's full effort.
-        if (result := _settled(ground, quick=not repair)) is not None:
+        if (repair or _is_promising(ground.statement)) and (result := _settled(ground)) is not None:
             return result
     if not repair or (step.bounded and _is_consistent_with(step.bounded)):
         return step.unsettled("it is no identity, and the conditions that it rests on are not stated")
-    if step.specialises and any(
-        _needs(case, quick=True) is not None for case in _special_cases(step.statement)
-    ):
+    if step.specialises and any(map(_is_promising, _special_cases(step.statement))):
         return step.unsettled("it holds only in a special case, which the words before it may set")
     return repair.refutation
 

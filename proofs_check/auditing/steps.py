@@ -16,7 +16,7 @@ from proofs_check.reading.errors import ReadError
 from proofs_check.reading.premises import head
 from proofs_check.reading.scope import Scope
 from proofs_check.spelling import plain_name
-from proofs_check.statement import BINDERS, ZERO, Definition, Expr, Op, Statement, links
+from proofs_check.statement import BINDERS, INFINITY, ZERO, Definition, Expr, Op, Statement, links, node
 
 # Words before a display which announce a new definition, a special case or an approximation.
 _NEW_CASE = re.compile(
@@ -66,7 +66,7 @@ def step_for(
     relation: Expr, link: Link, setting: Setting, standing: Standing, context: Context, strict: bool
 ) -> tuple[Step, bool]:
     """The step, and whether it gives a defined name a new meaning."""
-    scope = standing.scope
+    scope = standing.scope if strict else _with_whole_bounds(standing.scope, relation)
     if setting.antecedent is None:
         raise ReadError("the relation before this arrow is missing, or was not read", link.at)
     cited, before = _cited(setting.order, context), [fact.relation for fact in setting.antecedent]
@@ -90,9 +90,7 @@ def step_for(
         return step, False
     left, right = links(relation)[0].args
     unknown = sorted(scope.reached(right) - scope.reached(left) - context.seen)
-    redefines = bool(setting.restates) and bool(
-        link.conditions or unknown or _NEW_CASE.search(setting.lead_in)
-    )
+    redefines = bool(setting.restates) and bool(link.cased or unknown or _NEW_CASE.search(setting.lead_in))
     vanishes = relation.op is Op.EQ and right == ZERO and not before  # as a first-order condition does
     derived = bool(before or setting.position or _is_worked_out(scope, left)) and not (redefines or vanishes)
     if unknown:
@@ -101,6 +99,30 @@ def step_for(
         step = replace(step, doubt="the words before it speak of an approximation")
     step = replace(step, derived=derived, specialises=bool(_SPECIAL_CASE.search(setting.lead_in)))
     return _with_grounds(step, relation, [*hypotheses, *before], setting, scope, context), redefines
+
+
+def _with_whole_bounds(scope: Scope, relation: Expr) -> Scope:
+    """The ends of a sum are integers, whether or not their author says so."""
+    ranged = [
+        part for part in scope.statement(relation).expanded().claim.walk() if part.op in (Op.SUM, Op.PRODUCT)
+    ]
+    ends = {name for part in ranged for end in part.args[2:] for name in end.free}
+    return replace(scope, integers=scope.integers | ends) if ends else scope
+
+
+def _convergence(statement: Statement) -> list[Fact]:
+    """That each number whose powers are summed or followed to infinity lies between 0 and 1."""
+    endless = [
+        part for part in statement.expanded().claim.walk() if part.op in BINDERS and part.args[-1] == INFINITY
+    ]
+    powers = [
+        (each, part.args[1].name) for part in endless for each in part.args[0].walk() if each.op is Op.POW
+    ]
+    bases = dict.fromkeys(
+        power.args[0] for power, index in powers if index in power.args[1].free - power.args[0].free
+    )
+    bounds = (bound for base in bases if base.free for bound in (node(Op.GT, base, 0), node(Op.LT, base, 1)))
+    return [Fact(bound, bound.free, "", None, 0) for bound in bounds]
 
 
 def _cited(order: Directive | None, context: Context) -> list[Fact]:
@@ -152,11 +174,14 @@ def _with_grounds(
     if setting.arrow == "<=":
         return step
     names = scope.reached(relation)
+    convergent = tuple(grounds(_convergence(step.statement)))
+    solved = _with_solutions(scope, context, relation) if step.derived and not hypotheses else None
+    earlier = grounds(*context.grounds(scope, names, setting.display.cited, derived=step.derived))
     return replace(
         step,
-        grounds=tuple(grounds(*context.grounds(scope, names, setting.display.cited, derived=step.derived))),
+        grounds=(*convergent, *earlier),
         bounded=next(grounds(context.bounds(names)), None),
-        solved=_with_solutions(scope, context, relation) if step.derived and not hypotheses else None,
+        variants=(*(ground.statement for ground in convergent), *([solved] if solved else [])),
     )
 
 

@@ -22,7 +22,7 @@ from proofs_check.auditing.events import (
     Unreadable,
 )
 from proofs_check.auditing.judging import Step
-from proofs_check.auditing.relations import APPROXIMATE, defined_by, read_conditions, read_link
+from proofs_check.auditing.relations import APPROXIMATE, defined_by, read_link
 from proofs_check.auditing.sources import Sources
 from proofs_check.auditing.standing import Standing
 from proofs_check.auditing.steps import Setting, is_restated, step_for
@@ -206,7 +206,7 @@ class Walk:
         if name in reached or (link.sign == "=" and not set(let.parameters) <= reached):
             return None
         standing.define(definition)
-        if link.hedged or (link.conditions and name in self._context.seen):
+        if link.hedged or (link.cased and name in self._context.seen):
             standing.uncertain.add(name)  # it may be one case of several
         shown = replace(scope.statement(relation), assumptions=(), definitions=())
         return Entry(described(shown, Verdict.GIVEN, method="a definition"), link.at, defines=name)
@@ -243,8 +243,7 @@ class Walk:
         derived = isinstance(entry.outcome, Step) and entry.outcome.derived
         left, right = map(self._standing.scope.reached, links(relation)[0].args)
         says_more = not setting.position and (bool(setting.arrow) or not right <= left)
-        conditional = link.hedged or read_conditions(self._standing.scope, link.conditions)[0]
-        if (says_more or not derived) and not (entry.defines or conditional):
+        if (says_more or not derived) and not (entry.defines or link.cased or link.hedged):
             context.add(facts)
 
 
