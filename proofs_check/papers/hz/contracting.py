@@ -72,9 +72,9 @@ def _(case: Team) -> Conditions:
     "For `prior > pi_min`, the share (39) lies strictly between 0 and `(gamma - 1)/gamma` in every period, "
     "so a loser keeps more than `L`. Each payment goes to another player, so the budget balances.",
     where=Team.has_contract,
-    steps=["prop1", "lemma1", "eq43", "thm4.proof.bound"],
-    rule="Every action is positive, so its marginal value is not negative (the first-order condition), "
-    "and the bound applies.",
+    steps=["prop1", "lemma1", "eq42", "eq43", "thm4.proof.bound"],
+    rule="Every action is positive, so its first-order condition puts O at or below H, "
+    "which is at most G - L by Lemma 1.",
 )
 def _(case: Team) -> Conditions:
     contract = case.model.contract(case.prior)
@@ -202,7 +202,7 @@ PAPER.step(
     "thm4.proof.bound",
     "A loser keeps more than the safe arm is worth",
     "0 < share < (G - L)/G = (gamma - 1)/gamma",
-    assume=["pi > 0", "a > 0", "team_marginal(a, pi, H_next) >= 0", "H_next <= G - L"],
+    assume=["pi > 0", "a > 0", "O_next <= G - L"],
     let=_RULE,
 )
 

@@ -15,7 +15,7 @@ from symbolic import discrete
 ASSUMPTION_1 = "delta*lam*(gamma - 1) > 1 - delta"
 SCENARIO_1 = "delta*exp(-lam*n)*(1 + lam*n*gamma) < 1"
 SCENARIO_2 = "delta*exp(-lam*n)*(1 + lam*n*gamma) >= 1"
-LEARNING = "pi_min < prior < 1"
+LEARNING = "pi_min < 1 and pi_min < prior < 1"  # the first part follows, but spares the prover a search
 ANY_F = "0 <= F(a) < 1"
 
 _STANDING = (

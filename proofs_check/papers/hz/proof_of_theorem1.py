@@ -85,9 +85,8 @@ PAPER.step(
 )
 PAPER.step(
     "eq59",
-    "Two interior actions in a row meet one condition",
-    f"{_REDUCED} = derived_left = 0",
-    assume="team_marginal(a, pi, H_next) = 0",
+    "Two interior actions in a row make this marginal value vanish",
+    f"{_REDUCED} = derived_left - derived = team_marginal(a, pi, H_next)",
     let={**equation(59), **_NEXT_IS_INTERIOR},
 )
 PAPER.step(

@@ -38,7 +38,8 @@ PAPER.step(
     "thm3.proof.no_pause",
     "Above the cutoff the players cannot all rest for a while",
     "player_marginal(0, 0, pi, player_loss(a_next, others_next, H_after)) > 0",
-    assume=["pi > eta_min", "player_marginal(a_next, others_next, pi, H_after) >= 0"],
+    # Somebody works in the next period, so that player's marginal value is not negative then.
+    assume=["pi > eta_min", "H_after >= ell/(delta*pi*lam*exp(-lam*(a_next + others_next)))"],
 )
 PAPER.step(
     "thm3.proof.step3",
