@@ -23,7 +23,7 @@ from proofs_check.prover.polynomials import (
     generators,
     rational,
 )
-from proofs_check.prover.proof import OutOfSteps
+from proofs_check.prover.proof import Budget, OutOfSteps
 from proofs_check.prover.signs import ANY, POSITIVE, Signs
 from proofs_check.statement import ONE, Expr, Op, node, number
 
@@ -42,7 +42,8 @@ class Atom:
 class Atoms:
     """A polynomial ring whose generators stand for expressions, and the way back to the tree."""
 
-    def __init__(self, width: int) -> None:
+    def __init__(self, width: int, budget: Budget) -> None:
+        self.budget = budget
         self.ring = fmpq_mpoly_ctx.get(("g", width), "lex")
         self.atoms: list[Atom] = []
         self._values: dict[Hashable, Ratio] = {}
@@ -80,6 +81,7 @@ class Atoms:
         result = self.constant(1)
         if exponent.top.is_zero():
             return result
+        self.budget.spend(0.5 + len(family) / 3)
         weights = combination(exponent, [member for member, _ in family]) if family else None
         if weights is None or any(max(abs(w.numerator), w.denominator) > _LARGEST_WEIGHT for w in weights):
             atom = Atom(self._power_tree(base, exponent), signs, base, exponent)
@@ -115,7 +117,7 @@ class Atoms:
 
     def relabelled(self, labels: dict[int, Expr]) -> Atoms:
         """For printing: the same ring, with some generators standing for other expressions."""
-        other = Atoms(self.ring.nvars())
+        other = Atoms(self.ring.nvars(), self.budget)
         padded = self.atoms + [Atom(ONE)] * (self.ring.nvars() - len(self.atoms))
         other.atoms = [Atom(labels.get(index, atom.expr)) for index, atom in enumerate(padded)]
         return other
@@ -131,9 +133,15 @@ class Atoms:
             return number(value)
         constant, factors = ratio.factors()
         above, below = [number(abs(constant.numerator))], [number(constant.denominator)]
+        for place, (factor, count) in enumerate(factors):
+            if factor.coeffs()[-1] < 0 and not any(factor.monoms()[-1]):  # 1 - p, not p - 1
+                factors[place], constant = (-factor, count), constant * (-1) ** abs(count)
+        for place, (factor, count) in enumerate(factors):
+            if (
+                constant < 0 and count == 1 and min(factor.coeffs()) < 0 < max(factor.coeffs())
+            ):  # b - a, not -(a - b)
+                factors[place], constant = (-factor, count), -constant
         for factor, count in factors:
-            if factor.coeffs()[-1] < 0 and factor.monoms()[-1] == (0,) * self.ring.nvars():
-                factor, constant = -factor, constant * (-1) ** abs(count)  # 1 - p, not p - 1
             if len(factor) == 1:
                 part = self.sum_tree(factor ** abs(count))
             else:
@@ -143,6 +151,7 @@ class Atoms:
         return top if product(below) == ONE else top / product(below)
 
     def sum_tree(self, poly: Poly) -> Expr:
+        self.budget.spend(len(poly) / 4)
         used = generators(poly)
         added: list[Expr] = []
         taken: list[Expr] = []

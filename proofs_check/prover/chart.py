@@ -9,6 +9,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import reduce
 from itertools import product
 from typing import NamedTuple
 
@@ -23,7 +24,6 @@ from proofs_check.prover.polynomials import (
     multiplied,
     substituted,
 )
-from proofs_check.prover.proof import Budget
 from proofs_check.prover.signs import (
     ANY,
     NEGATIVE,
@@ -66,6 +66,8 @@ class Orthant:
         if (min(numbers) if sign > 0 else -max(numbers)) < 0:
             return ANY
         used = generators(poly)
+        if len(poly) == 1:
+            return reduce(times, (raised(self.signs[i], degree(poly, i)) for i in used), Signs({sign}))
         if any(-1 in self.signs[i] and poly.subs({i: 1}) != poly.subs({i: -1}) for i in used):
             return ANY
         vanishing = [index for index in used if 0 in self.signs[index]]
@@ -80,9 +82,9 @@ class Orthant:
 
 
 class Step(NamedTuple):
-    """Generator `index` becomes top/bottom, where the bottom is positive."""
+    """The generator becomes top/bottom, where the bottom is positive."""
 
-    index: int
+    generator: int
     top: Poly
     bottom: Poly
     orthant: Orthant  # of the generators after the step
@@ -92,9 +94,9 @@ class Step(NamedTuple):
 class Chart:
     """The steps are found as they are needed, since most signs are plain after a few."""
 
-    def __init__(self, ring: Atoms, constraints: list[Constraint], budget: Budget) -> None:
+    def __init__(self, ring: Atoms, constraints: list[Constraint]) -> None:
         self.ring = ring
-        self.budget = budget
+        self.budget = ring.budget
         unused = ring.ring.nvars() - len(ring.atoms)
         self.start = self.orthant = Orthant((*(atom.signs for atom in ring.atoms), *[ANY] * unused))
         self.steps: list[Step] = []
@@ -145,11 +147,11 @@ class Chart:
         return result
 
     def _moved(self, poly: Poly, step: Step) -> Poly:
-        if degree(poly, step.index) < 1 or (
-            step.bottom.is_one() and step.top == poly.context().gen(step.index)
+        if degree(poly, step.generator) < 1 or (
+            step.bottom.is_one() and step.top == poly.context().gen(step.generator)
         ):
             return poly
-        poly = substituted(poly, step.index, step.top, step.bottom)
+        poly = substituted(poly, step.generator, step.top, step.bottom)
         self.budget.spend(0.3 + len(poly) / 50)
         return poly
 
@@ -263,7 +265,7 @@ class Chart:
         """What a generator stood for at the start, in the generators after so many steps."""
         value = Ratio(self.ring.ring.gen(index))
         for step in self.steps[:taken]:
-            value = value.at(step.index, Ratio(step.top, step.bottom))
+            value = value.at(step.generator, Ratio(step.top, step.bottom))
         return value
 
 

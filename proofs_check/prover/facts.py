@@ -12,7 +12,7 @@ from functools import cached_property, lru_cache
 from proofs_check.prover.definedness import Condition, conditions, consequences, is_integer
 from proofs_check.prover.derivatives import NotDifferentiable, without_derivatives
 from proofs_check.prover.field import literal
-from proofs_check.prover.frame import Finding, Frame, level
+from proofs_check.prover.frame import ASSUMED, Finding, Frame, level
 from proofs_check.prover.proof import Budget, Proof
 from proofs_check.prover.samples import Samples, constant_signs
 from proofs_check.prover.signs import (
@@ -27,13 +27,14 @@ from proofs_check.prover.signs import (
     raised,
     times,
 )
-from proofs_check.statement import BINDERS, Expr, Op, links, variable
+from proofs_check.statement import BINDERS, ZERO, Expr, Op, links, variable
 
 Prover = Callable[["Facts", Signed], Proof | None]
 
 CALCULUS = BINDERS - {Op.DIFF}
 _DEFAULT_STEPS = 20_000
-_PLAIN = Proof("the assumptions", "")
+_BY_PARTS = "signs of the parts"
+_PLAIN = Proof(ASSUMED, "")
 
 
 def holds_any(expr: Expr, ops: frozenset[Op]) -> bool:
@@ -176,12 +177,15 @@ class Facts:
 
     def glance(self, claim: Signed) -> Proof | None:
         signs, proof = self.finding(claim.expr)
-        return proof if signs <= claim.signs else None
+        if not signs <= claim.signs:
+            return None
+        if proof.method in (ASSUMED, _BY_PARTS) and claim.expr.free:
+            return Proof(proof.method, f"{{}}, by the {proof.method}", (claim.relation,), (proof,))
+        return proof
 
     def remember(self, claim: Signed, proof: Proof) -> None:
-        signs, earlier = self.finding(claim.expr)
-        both = proof if claim.signs <= signs else Proof(proof.method, "", (), (earlier, proof))
-        self._proved[claim.expr] = self._findings[claim.expr] = Finding(signs & claim.signs, both)
+        found = self.finding(claim.expr).joined(Finding(claim.signs, proof))
+        self._proved[claim.expr] = self._findings[claim.expr] = found
 
     def finding(self, expr: Expr) -> Finding:
         """The signs that an expression without DIFF can take, as far as a glance shows."""
@@ -191,8 +195,7 @@ class Facts:
             try:
                 for method in (self._proved.get, self._by_structure, self._by_algebra):
                     if len(found.signs) > 1 and (more := method(expr)) and not found.signs <= more.signs:
-                        both = Proof(more.proof.method, "", (), (found.proof, more.proof))
-                        found = Finding(found.signs & more.signs, both)
+                        found = found.joined(more)
             finally:
                 del self._findings[expr]
             self._findings[expr] = found
@@ -241,7 +244,7 @@ class Facts:
             case _:
                 return None
         premises = tuple(self.finding(part).proof for part in parts)
-        return Finding(signs, Proof("signs of the parts", "", (), premises))
+        return Finding(signs, Proof(_BY_PARTS, "", (), premises))
 
     def _power_signs(self, base: Expr, exponent: Expr) -> Signs:
         signs, value = self.signs(base), literal(exponent)
@@ -261,8 +264,11 @@ class Facts:
 
                 proof = None if quick else calculus.establish(link, self)
             elif defined := self.defined(link, prover=prover):
-                proof = prover(self, Signed.of(without_derivatives(link)))
-                proof = proof and Proof(proof.method, "", (), (proof, defined))
+                expr, signs = Signed.of(without_derivatives(link))
+                tidier = self.simplify(expr) if Op.DIFF in _ops(link) and signs != NULL else expr
+                proof = prover(self, Signed(tidier, signs))
+                text = "" if link.op is Op.EQ or ZERO in link.args else "{}: take the difference of the sides"
+                proof = proof and Proof(proof.method, text, (link,), (proof, defined))
             else:
                 return None
             if proof is None:

@@ -49,7 +49,8 @@ class Field(Atoms):
         parts = {part for expr in exprs for part in expr.walk()}
         names = sorted(part.name for part in parts if part.op is Op.VARIABLE)
         opaque = sum(part.op not in RATIONAL and not is_small_power(part) for part in parts)
-        super().__init__(8 * (1 + (2 * len(names) + 6 * opaque) // 8))
+        super().__init__(8 * (1 + (2 * len(names) + 6 * opaque) // 8), facts.budget)
+        self.budget.spend(0.5 + len(parts) / 20)
         self.facts = facts
         self.doubts: list[tuple[Signed, ...]] = []  # each a list of cases that covers every point
         self._forms: dict[Expr, Ratio] = {}
@@ -60,7 +61,7 @@ class Field(Atoms):
     def form(self, expr: Expr) -> Ratio:
         if (known := self._forms.get(expr)) is None:
             known = self._forms[expr] = self.reduced(self._convert(expr))
-            self.facts.budget.spend(0.15 + (len(known.top) + len(known.bottom)) / 100)
+            self.budget.spend(0.15 + (len(known.top) + len(known.bottom)) / 100)
         return known
 
     def _convert(self, expr: Expr) -> Ratio:
@@ -162,6 +163,7 @@ class Field(Atoms):
 
     def _split(self, value: Ratio, signs: Signs) -> list[tuple[Ratio, int, Signs]]:
         """A positive or non-negative value as a product of powers of such values, with their signs."""
+        self.budget.spend(1 + len(value.top) / 4)
         constant, factors = value.factors()
         parts: list[tuple[Ratio, int, Signs]] = []
         unknown: list[tuple[Poly, int]] = []

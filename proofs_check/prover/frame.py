@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from proofs_check.prover import lemmas
@@ -19,11 +19,19 @@ if TYPE_CHECKING:
     from proofs_check.prover.facts import Facts
 
 
+ASSUMED = "assumptions"  # the method of a proof that needs no line of its own
+
+
 class Finding(NamedTuple):
     """The signs that an expression can take, and why."""
 
     signs: Signs
     proof: Proof
+
+    def joined(self, other: Finding) -> Finding:
+        if other.signs <= self.signs:
+            return other
+        return Finding(self.signs & other.signs, Proof(other.proof.method, "", (), (self.proof, other.proof)))
 
 
 @lru_cache(maxsize=8192)
@@ -45,6 +53,11 @@ def defined_parts(exprs: Iterable[Expr]) -> Iterator[Expr]:
             yield expr
             if expr.op not in BINDERS and expr.op is not Op.CASES:
                 pending.extend(reversed(expr.args))
+
+
+def _is_plain(poly: Poly) -> bool:
+    """Whether a reader sees the sign from the assumptions, as with 1 - p."""
+    return len(poly) <= 2 and bool(poly.total_degree() <= 1)
 
 
 class Frame:
@@ -83,21 +96,30 @@ class Frame:
 
     @cached_property
     def chart(self) -> Chart:
-        return Chart(self.field, self.constraints, self.facts.budget)
+        return Chart(self.field, self.constraints)
 
     def finding(self, expr: Expr) -> Finding:
         """The signs that the normal form and the coefficients show."""
         form = self.field.form(expr)
         if form.top.is_zero():
             return Finding(NULL, self._identity(expr))
-        above, proof = self._polynomial_finding(form.top)
-        if above == ANY:
-            return Finding(ANY, proof)
-        if above <= NULL or form.bottom.is_one():
-            return Finding(above, self._normalised(expr, above, (proof,)))
-        below, bottom_proof = self._polynomial_finding(form.bottom)
-        signs = times(above, below & NONZERO)
-        return Finding(signs, self._normalised(expr, signs, (proof, bottom_proof)))
+        signs = self._signs(form.top)
+        if signs != ANY and not signs <= NULL:
+            signs = times(signs, self._signs(form.bottom) & NONZERO)
+        if not signs:
+            return Finding(
+                signs, Proof("contradiction", "this case contradicts the assumptions", trusts=self.trusts)
+            )
+        if signs != NULL and not level(expr) and form.bottom.is_one() and _is_plain(form.top):
+            return Finding(signs, Proof(ASSUMED, "", trusts=self.trusts))
+        method = "exact algebra" if signs == NULL else "signs of coefficients"
+        shown = (lambda: Signed(self.field.tidy(form), signs).relation,)
+        return Finding(signs, Proof(method, "{}", shown, (), self.trusts, lambda: self._reasons(form, signs)))
+
+    def _signs(self, poly: Poly) -> Signs:
+        if poly.is_constant():
+            return Signs({1 if poly.leading_coefficient() > 0 else -1})
+        return self.chart.signs(poly)[0]
 
     def _identity(self, expr: Expr) -> Proof:
         if expr.op is Op.ADD and len(expr.args) == 2 and expr.args[1].op is Op.NEG:
@@ -110,32 +132,22 @@ class Frame:
         laws = any(atom.base or atom.exponent for atom in self.field.atoms)
         return ("FLINT", "the laws of powers and logarithms") if laws else ("FLINT",)
 
-    def _normalised(self, expr: Expr, signs: Signs, premises: tuple[Proof, ...]) -> Proof:
-        def claim() -> str:
-            before, after = (
-                abridged(expr),
-                abridged(Signed(self.field.tidy(self.field.form(expr)), signs).relation),
-            )
-            return after if after.startswith(before) else f"{before} = {after}"
-
-        method = "exact algebra" if signs == NULL else "signs of coefficients"
-        return Proof(method, "{}", (claim,), premises, self.trusts)
-
-    def _polynomial_finding(self, poly: Poly) -> Finding:
-        if poly.is_constant():
-            return Finding(Signs({1 if poly.leading_coefficient() > 0 else -1}), Proof("", ""))
-        signs, image, taken = self.chart.signs(poly)
-        if not signs:
-            return Finding(signs, Proof("", "this case contradicts the assumptions"))
-        if image in (poly, -poly):
-            return Finding(signs, Proof("", ""))
-        shown = (
-            lambda: self.substitution(poly, taken),
-            lambda: self.field.sum_tree(poly),
-            lambda: self.renamed(Ratio(image), taken),
-        )
-        text = "with {}, {} is 0" if image.is_zero() else "with {}, {} has the sign of {}"
-        return Finding(signs, Proof("", text, shown))
+    def _reasons(self, form: Ratio, signs: Signs) -> Iterator[Proof]:
+        """Why each factor has its sign, unless it is plain to see; failing that, the top and the bottom."""
+        parts = [factor for factor, count in form.factors()[1] if count % 2 or (0 not in signs and count > 0)]
+        if signs == NULL or any(self._signs(part) == ANY for part in parts):
+            parts = [form.top] if signs == NULL else [form.top, form.bottom]
+        for part in parts:
+            if signs == NULL or not _is_plain(part):
+                _, image, taken = self.chart.signs(part)
+                if image not in (part, -part):
+                    shown = (partial(self.substitution, part, taken), self.field.tidy(Ratio(part)))
+                    if image.is_zero():
+                        yield Proof("", "by {}, {} is 0", shown)
+                    else:
+                        yield Proof(
+                            "", "with {}, {} has the sign of {}", (*shown, self.renamed(Ratio(image), taken))
+                        )
 
     def substitution(self, poly: Poly, taken: int) -> str:
         """The chart's first steps, for a reader, as far as they bear on the polynomial."""
@@ -166,9 +178,9 @@ class Frame:
         names = self.facts.names.union(*(expr.free for expr in self.exprs))
         changed: dict[int, Expr] = {}
         for step in self.chart.steps[:taken]:
-            if not step.bottom.is_one() or step.top != self.field.ring.gen(step.index):
+            if not step.bottom.is_one() or step.top != self.field.ring.gen(step.generator):
                 for index in generators(step.top * step.bottom):
-                    if index not in changed and (index == step.index or index >= len(self.field.atoms)):
+                    if index not in changed and (index == step.generator or index >= len(self.field.atoms)):
                         changed[index] = fresh("u", names)
                         names |= changed[index].free
         return changed

@@ -78,8 +78,8 @@ class Goal:
                 left.append((factor, count))
         if len(left) == len(factors) and all(count == 1 for _, count in left):
             return Core(poly * sign, left, sign, Proof("", "", trusts=self.frame.trusts))
-        shown = (self.expr, lambda: self.field.tidy(self.form))
-        return Core(poly * sign, left, sign, Proof("", "{} = {}", shown, tuple(known), self.frame.trusts))
+        text, shown = "in {}, set aside the factors of known sign", (lambda: self.field.tidy(self.form),)
+        return Core(poly * sign, left, sign, Proof("", text, shown, tuple(known), self.frame.trusts))
 
     @cached_property
     def core_expr(self) -> Expr:

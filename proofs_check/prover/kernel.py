@@ -49,7 +49,7 @@ def proves(statement: Statement) -> bool:
 
 
 def _proved(statement: Statement, proof: Proof) -> Result:
-    argument = proof.argument or ("the assumptions and the signs of the parts show it at once",)
+    argument = proof.argument or ("by exact arithmetic",)
     return described(statement, Verdict.PROVED, method=proof.method, argument=argument, trusts=proof.trusted)
 
 

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from dataclasses import dataclass, field
 from fractions import Fraction
+from functools import lru_cache, reduce
 from math import comb, prod
 from typing import Any, TypeAlias
 
@@ -84,16 +86,32 @@ def substituted(poly: Poly, index: int, top: Poly, bottom: Poly) -> Poly:
     return result
 
 
+@dataclass(frozen=True)
+class _Hashed:
+    """FLINT's polynomials have no hash, so a cache knows them by their text."""
+
+    text: str
+    width: int
+    poly: Poly = field(compare=False)
+
+
 def factored(poly: Poly) -> tuple[fmpq, list[tuple[Poly, int]]]:
     """A constant and irreducible factors; of a large polynomial, only the common monomial is taken out."""
-    if len(poly) <= 1500 and poly.total_degree() <= 200:
-        constant, factors = poly.factor()
-        return constant, [(factor, int(count)) for factor, count in factors]
+    if 1 < len(poly) <= 1500 and 1 < poly.total_degree() <= 200:
+        return _irreducibles(_Hashed(str(poly), poly.context().nvars(), poly))
+    if poly.is_zero():
+        return fmpq(0), []
     monomial = poly.term_content()
     rest = poly / monomial
     common = [(poly.context().gen(index), degree(monomial, index)) for index in generators(monomial)]
-    lead = rest.leading_coefficient()
-    return lead, common if rest.is_constant() else [*common, (rest / lead, 1)]
+    content = reduce(fmpq.gcd, rest.coeffs(), fmpq(0)) * (1 if rest.leading_coefficient() > 0 else -1)
+    return content, common if rest.is_constant() else [*common, (rest / content, 1)]
+
+
+@lru_cache(maxsize=1024)
+def _irreducibles(hashed: _Hashed) -> tuple[fmpq, list[tuple[Poly, int]]]:
+    constant, factors = hashed.poly.factor()
+    return constant, [(factor, int(count)) for factor, count in factors]
 
 
 class Ratio:

@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
 from proofs_check.notation import plain
-from proofs_check.statement import Expr
+from proofs_check.statement import Expr, Op
 
-_LONGEST_FORMULA = 400
+_LONGEST_FORMULA = 240
+_LONGEST_SUM = 10
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,10 +25,13 @@ class Proof:
     shown: tuple[Expr | Callable[[], Expr | str], ...] = ()
     premises: tuple[Proof, ...] = ()
     trusts: tuple[str, ...] = ()
+    details: Callable[[], Iterable[Proof]] = (
+        tuple  # further premises, costly to write out, that trust nothing new
+    )
 
     @property
     def argument(self) -> tuple[str, ...]:
-        """The lines, each premise indented under what it supports, and none twice."""
+        """The lines, each premise indented under what it supports, and none twice in a branch."""
         return tuple(self._lines(0, set()))
 
     @property
@@ -42,8 +46,9 @@ class Proof:
                 return
             said.add(line)
             yield "  " * depth + line
-        for premise in self.premises:
-            yield from premise._lines(depth + bool(self.text), said)
+        below = set(said) if self.text else said
+        for premise in (*self.premises, *self.details()):
+            yield from premise._lines(depth + bool(self.text), below)
 
 
 def _printed(shown: Expr | Callable[[], Expr | str]) -> str:
@@ -52,8 +57,12 @@ def _printed(shown: Expr | Callable[[], Expr | str]) -> str:
 
 
 def abridged(expr: Expr) -> str:
-    """The formula in plain notation, with the middle of a very long one left out."""
+    """The formula in plain notation; if that is very long, with each long sum given by its length."""
     text = plain(expr)
+    if len(text) > _LONGEST_FORMULA:
+        sums = [(plain(p), len(p.args)) for p in expr.walk() if p.op is Op.ADD and len(p.args) > _LONGEST_SUM]
+        for written, count in sorted(sums, key=lambda found: -len(found[0])):
+            text = text.replace(written, f"[{count} terms]")
     half = _LONGEST_FORMULA // 2
     return text if len(text) <= _LONGEST_FORMULA else f"{text[:half]} ... {text[-half:]}"
 

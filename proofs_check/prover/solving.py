@@ -50,7 +50,7 @@ def solve(facts: Facts, expr: Expr, name: str, guessing: bool = False, depth: in
         logarithms = not middle and all(field.atoms[index].expr.op is Op.LOG for index in indices)
         return then(node(Op.EXP, field.sum_tree(top) / divisor) - 1) if logarithms else None
     value = field.tidy(Ratio(-offset, slope))
-    known = () if slope.is_constant() else (Signed(divisor, NONZERO).relation,)
+    known: tuple[Expr, ...] = () if slope.is_constant() else (Signed(divisor, NONZERO).relation,)
     positive = node(Op.GT, value, 0)
     if middle:
         if not (atom.signs <= POSITIVE or facts.signs(atom.expr) <= POSITIVE):
@@ -106,10 +106,9 @@ def range_of(facts: Facts, expr: Expr, name: str) -> Range:
         if name not in fact.expr.free:
             if fact in facts.given or not facts.glance(fact):
                 others.append(fact.relation)
-        elif found := _bound(facts, fact, name):
-            if found[0] not in bounds:
-                bounds.append(found[0])
-                others.extend(found[1:])
+        elif (found := _bound(facts, fact, name)) and found[0] not in bounds:
+            bounds.append(found[0])
+            others.extend(found[1:])
     for low in (bound for bound in bounds if bound.side > 0):
         for high in (bound for bound in bounds if bound.side < 0):
             if low.value.free or high.value.free:

@@ -63,7 +63,9 @@ def by_both_sides(goal: Goal) -> Proof | None:
     proofs = goal.show_all(
         ((goal.facts, Signed(goal.expr, side)) for side in (NONNEGATIVE, NONPOSITIVE)), cost=2
     )
-    return proofs and Proof(proofs[0].method, "{}, as it is neither less nor more", (goal.relation,), proofs)
+    if proofs is None:
+        return None
+    return Proof(proofs[0].method, "{}, as it is neither less nor more", (goal.relation,), proofs)
 
 
 def by_factors(goal: Goal) -> Proof | None:
@@ -87,14 +89,9 @@ def by_factors(goal: Goal) -> Proof | None:
         for (factor, count), side in zip(odd, sides, strict=True):
             claims.append(Signed(factor, flipped(goal.wanted if count > 0 else NONNEGATIVE, side)))
         if proofs := goal.show_all((facts, claim) for claim in claims):
-            shown = (goal.expr, lambda: Signed(goal.field.tidy(goal.form), goal.wanted).relation)
-            return Proof(
-                proofs[-1].method,
-                "{} = {}, factor by factor",
-                shown,
-                (*core.reason.premises, *proofs),
-                ("FLINT",),
-            )
+            relation = Signed(goal.field.tidy(goal.form), goal.wanted).relation
+            premises = (*core.reason.premises, *proofs)
+            return Proof(proofs[-1].method, "{}, factor by factor", (relation,), premises, core.reason.trusts)
     return None
 
 
@@ -176,7 +173,12 @@ def by_logarithms(goal: Goal) -> Proof | None:
             return goal.from_core(
                 Proof(proof.method, text, (larger, smaller), (proof, *sides), ("monotonicity of log",))
             )
-        if not sides and goal.is_inequality and goal.facts.samples.signs(smaller) >= NONZERO:
+        if (
+            not sides
+            and goal.is_inequality
+            and goal.effort > 1
+            and goal.facts.samples.signs(smaller) >= NONZERO
+        ):
             return goal.by_cases((Signed(smaller, POSITIVE), Signed(smaller, NONPOSITIVE)), cost=2)
     return None
 

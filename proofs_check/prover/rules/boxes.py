@@ -110,7 +110,7 @@ class _Subdivision:
 
 
 def by_cutting(goal: Goal) -> Proof | None:
-    """Cut the range of a lone variable: near an equality point a derivative has one sign, and elsewhere there is room."""
+    """Cut a lone variable's range: near an equality a derivative has one sign; elsewhere there is room."""
     expr = goal.core_expr
     if not goal.is_inequality or not level(expr) or len(expr.free) != 1:
         return None

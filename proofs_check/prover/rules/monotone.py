@@ -192,10 +192,11 @@ def _from_anchor(goal: Goal, plan: _Plan) -> Proof | None:
         proofs.append(start)
     for side, region in regions.items():
         wanted = flipped(rising, side)
-        if (proof := goal.show(slope, wanted, region, plan.cost)) is None:
+        if (proof := goal.show(region.simplify(slope), wanted, region, plan.cost)) is None:
             return None
         where = node(Op.GT if side > 0 else Op.LT, x, anchor)
-        text = f"where {{}}, its derivative in {{}} is {'positive' if side > 0 else 'negative'}{'' if rising == POSITIVE else ' or zero'}"
+        trend = ("positive" if side > 0 else "negative") + ("" if rising == POSITIVE else " or zero")
+        text = "where {}, its derivative in {} is " + trend
         proofs.append(Proof("", text, (where, x), (proof,)))
     if not regions:
         return None

@@ -67,7 +67,7 @@ def by_ordering(goal: Goal) -> Proof | None:
 
 
 def by_coefficients(goal: Goal) -> Proof | None:
-    """In a positive variable in which alone the core is not homogeneous, treat each power's coefficient apart."""
+    """Where the core is homogeneous but for one positive variable, treat each of its coefficients apart."""
     poly, field = goal.core.poly, goal.field
     if goal.wanted != NONNEGATIVE or len(generators(poly)) < 3:
         return None
@@ -88,7 +88,7 @@ def by_coefficients(goal: Goal) -> Proof | None:
 
 
 def _count_cases(polys: list[Poly], positive: frozenset[int] | None, budget: Budget) -> int | None:
-    """The number of cones that it takes. If `positive` is given, the sign is strict where those variables are."""
+    """The number of cones that it takes. The sign is strict where the `positive` variables are, if given."""
     count = polys[0].context().nvars()
     everything = tuple(range(count))
     pending = deque(_Cone(poly, everything, tuple(frozenset({i}) for i in everything), 0) for poly in polys)

@@ -21,6 +21,7 @@ _RESOURCES_PER_STEP = 150
 _BACKSTOP_MS_PER_STEP = 0.4  # z3's resource count does not bound its time
 _MOST_TERMS = 1500
 _MOST_BRANCHES = 12
+_NO_SOLUTION = "{}: no real values meet the assumptions and break it"
 _RELATIONS = {(1,): ">", (0, 1): ">=", (0,): "=", (-1, 0): "<=", (-1,): "<", (-1, 1): "distinct"}
 
 
@@ -143,7 +144,7 @@ def _formula(constraint: Constraint) -> str:
 
 
 def _denial(goal: Goal) -> Problem:
-    """The problem of finding a point where the goal fails, in a frame of its own, as lemmas bring new atoms."""
+    """The problem of finding a point where the goal fails, in a new frame, as lemmas bring new atoms."""
     given = goal.frame.given if goal.facts.samples.points else goal.facts.given
     frame = Frame(goal.facts, (goal.core_expr, goal.expr), given)
     return Problem(frame, frame.constraint(Signed(goal.core_expr, ANY - goal.wanted)))
@@ -162,7 +163,7 @@ def by_real_algebra(goal: Goal) -> Proof | None:
         problem.learn(lemmas.standing(goal.facts, list(defined_parts(problem.frame.exprs))))
     if not problem.is_impossible():
         return None
-    text = "{}: no real values meet the assumptions and break it"
+    text = _NO_SOLUTION
     return goal.from_core(Proof("real algebra (z3)", text, (goal.core_relation,), (), ("z3",)))
 
 
@@ -182,7 +183,7 @@ def by_lemmas(goal: Goal) -> Proof | None:
             if order > 1 and (centre := problem.value(term.args[0])) and abs(centre) < 100:
                 problem.learn(lemmas.near(term, centre.limit_denominator(4 * order), 1))
         if answer := problem.is_impossible():
-            text = "{}: no real values meet the assumptions and break it, given textbook bounds on exp, log and powers"
+            text = _NO_SOLUTION + ", given textbook bounds on exp, log and powers"
             trusts = ("z3", "Arb", "Taylor's theorem", "Bernoulli's inequality")
             return goal.from_core(
                 Proof("bounds and real algebra (z3)", text, (goal.core_relation,), (), trusts)

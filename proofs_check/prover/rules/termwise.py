@@ -144,7 +144,9 @@ def _centre(goal: Goal) -> Expr | None:
     """A guess at the common value of the variables at the point of equality."""
     ties = [fact.expr for fact in goal.frame.given if 0 in fact.signs and fact.expr.free == goal.expr.free]
     if not ties:
-        return ONE
+        guesses = (number(Fraction(text)) for text in ("1", "1/2", "1/3", "2", "1/4", "3"))
+        diagonals = ((guess, goal.expr.substitute(dict.fromkeys(goal.expr.free, guess))) for guess in guesses)
+        return next((guess for guess, value in diagonals if goal.facts.samples.vanishes(value)), None)
     t = fresh("t", goal.facts.names)
     facts = goal.facts.instead([node(Op.GT, t, 0)], frozenset())
     diagonal = ties[0].substitute(dict.fromkeys(ties[0].free, t))
@@ -156,7 +158,7 @@ def _centre(goal: Goal) -> Expr | None:
 
 
 def _tangents(facts: Facts, term: Expr, names: list[str], centre: Expr) -> Iterator[Expr]:
-    """Functions with the term's value and slopes at the centre, each linear in some power or the logarithm."""
+    """Functions with the term's value and slopes at the centre, linear in a power or the logarithm."""
     at_centre = dict.fromkeys(names, centre)
     value = facts.simplify(term.substitute(at_centre))
     slopes = [facts.simplify((centre * derivative(term, name)).substitute(at_centre)) for name in names]
@@ -167,10 +169,9 @@ def _tangents(facts: Facts, term: Expr, names: list[str], centre: Expr) -> Itera
         yield value + total(slope * (x**power - 1) / power for slope, x in pairs)
     yield value + total(slope * node(Op.LOG, x) for slope, x in pairs)
     # A term that scaling leaves alone is compared with a weighted share of a sum of powers.
-    fitted = literal(
-        facts.simplify(max(slopes, key=lambda s: abs(literal(s / value) or literal(s) or 0)) / value)
-    )
-    for exponent in (Fraction(1), Fraction(2), (fitted or Fraction(1)) * len(names) / (len(names) - 1)):
+    elasticities = [literal(facts.simplify(slope / value)) or Fraction(0) for slope in slopes]
+    fitted = max(elasticities, key=abs) * len(names) / (len(names) - 1)
+    for exponent in (Fraction(1), Fraction(2), fitted or Fraction(3)):
         powers = [variable(name) ** exponent for name in names]
         shares = (
             (value + slope * len(names) / exponent) * x for slope, x in zip(slopes, powers, strict=True)

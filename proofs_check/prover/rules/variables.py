@@ -55,7 +55,7 @@ def _without_known_factors(facts: Facts, fact: Signed) -> Signed:
 
 
 def by_naming_roots(goal: Goal) -> Proof | None:
-    """Write x = t^2 for sqrt(x); beside a logarithm or an exponential, name a lone root of anything linear."""
+    """Write x = t^2 for sqrt(x); beside a log or an exp, name a lone root of anything linear."""
     atoms = [goal.field.atoms[index] for index in generators(goal.core.poly)]
     orders: dict[Expr, int] = {}
     for atom in atoms:
