@@ -34,6 +34,7 @@ def read(text):
         ("diff(1/(1 + r*s^2), s) > 0 | r > 0; s > 0", "replace > by <"),
         ("(a + b)^2 <= a^2 + b^2 | a > 0; b > 0", "replace <= by >="),
         ("mu*s/((mu + 1)*g - s) < 1 | mu > 0; s > 0; g > 0; (mu + 1)*g != s", "assume g > s"),
+        ("(a + b + c)^2 <= 7/3*(a^2 + b^2 + c^2) | a > 0; b > 0; c > 0", "replace 7/3 by 3"),
         ("sqrt(mu^2*t^2) = mu*t | t > 0", "assume mu >= 0"),
         ("(1 - d^2)/(1 - d) = 1 + d", "assume d != 1"),
         ("limit(exp((g - r)*t), t, oo) = 0 | 0 < g <= r", "assume g < r"),

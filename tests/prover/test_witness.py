@@ -111,6 +111,7 @@ def test_a_true_statement_has_no_counterexample(text):
         "0 < P < R < T; (T - R)/(T - P) <= delta < 1",
         "x > 10^30; x < 10^30 + 1",
         "x > 0; x^2 >= 2; x^2 <= 2",
+        "(7*x - 1)^2 + (x*y - 13)^2 <= 0",
         "x^2 + y^2 <= 2; x + y >= 2",
         "n integer; n >= 2; 0.99 < d < 1; d^n < 1/1000 < d^(n - 1)",
         "0 < d < 1; g > 1; x > y > z > 0; exp(x) - 1 = d*y + g*(1 - exp(-x - y)); exp(y) - 1 = d*z + g*y*z",

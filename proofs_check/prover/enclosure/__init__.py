@@ -22,7 +22,7 @@ from proofs_check.prover.enclosure.operations import (
     is_nonzero,
     possible_signs,
 )
-from proofs_check.statement import INFINITY, ZERO, Expr, Op, fresh, node, number
+from proofs_check.statement import BINDERS, INFINITY, ZERO, Expr, Op, fresh, node, number
 
 __all__ = [
     "INFINITIES",
@@ -245,6 +245,8 @@ class Evaluator:
 
     def _is_vertical(self, body: Expr, x: Expr) -> bool:
         """Whether the difference quotient certainly diverges from above or from below."""
+        if any(part.op in BINDERS for part in body.walk()):
+            return False
         step = fresh("h", body.free | x.free)
         quotient = (body.substitute({x.name: x + step}) - body) / step
         for side in "+-":

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property, partial
 from itertools import islice
@@ -12,8 +12,9 @@ from numeric.balls import working_precision
 from proofs_check.notation import plain
 from proofs_check.prover.enclosure import gap
 from proofs_check.prover.repairs.assumptions import separating
-from proofs_check.prover.repairs.edits import NUMBER, Edit, Path, listed_edits, part_at
-from proofs_check.prover.repairs.equations import equation_edits
+from proofs_check.prover.repairs.edits import NAME, NUMBER, Edit, Path, listed_edits, part_at
+from proofs_check.prover.repairs.equations import Probe, equation_edits
+from proofs_check.prover.repairs.fitting import fitted_edits
 from proofs_check.prover.witness import Evidence
 from proofs_check.prover.witness.functions import flat
 from proofs_check.prover.witness.problem import Outlook, Problem, assuming
@@ -133,12 +134,24 @@ class _Failure:
             if written and set(written.args) != set(self._link.args):  # not the claim itself
                 yield assuming(statement, written), partial(_assume, written)
 
+    def _best_constants(self, points: Sequence[Values]) -> Iterator[Edit]:
+        """Changes of a number that make the sides equal in the middle of the domain, or at a failure."""
+        link = part_at(self._problem.statement.claim, self._path)
+        equal = self._problem.domain.sample(lambda span, _: span.at(0))
+        for values in filter(None, (equal, *points[:3])):
+            twice = [Probe(values, (), exact=False).sample(link)] * 2
+            fitted = fitted_edits(self._link, self._path, twice, {}, pairs=False)
+            yield from (
+                e for e in fitted if not part_at(self._statement.claim, e.path).free and e.cost <= NAME + 0.5
+            )
+
     def _tightest_edits(self) -> list[Edit]:
         """Changes of a sign or a number after which an inequality seems to hold, tightest first."""
         if self._problem.functions is not None or self._link.op is Op.NE:
             return []
         points = [values for _, values in (*reversed(self._failures), *self._ordinary)]
         edits = [edit for edit in listed_edits(self._link, self._path, ()) if edit.cost < NUMBER + 1]
+        edits = [*self._best_constants(points), *edits]
         bare, ranked = replace(self._statement, assumptions=()), []
         for edit in edits[: EDIT_WORK // self._problem.cost]:
             difference = flat(gap(part_at(edit.applied(bare).expanded().claim, self._path)))

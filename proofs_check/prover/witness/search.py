@@ -64,13 +64,17 @@ def deep_counterexample(statement: Statement) -> tuple[Statement, Finding] | Non
 def counterexample_at(
     statement: Statement, model: Mapping[str, Fraction]
 ) -> tuple[Statement, Finding] | None:
+    rechecks = dict.fromkeys((Outlook.FAILS, Outlook.UNDEFINED, Outlook.TIED), 2)
+    return _first_failure(_near(statement, model), rechecks)
+
+
+def _near(statement: Statement, model: Mapping[str, Fraction]) -> Iterator[Lead]:
     simple = Chooser(Random(0)).simple
 
     def from_model(span: Span, earlier: Values) -> arb:
         return ball(model[span.name]) if span.name in model else simple(span, earlier)
 
-    leads = ((problem, problem.domain.sample(from_model)) for problem in _variants(Problem(statement), 4))
-    return _first_failure(leads, dict.fromkeys((Outlook.FAILS, Outlook.UNDEFINED, Outlook.TIED), 2))
+    return ((problem, problem.domain.sample(from_model)) for problem in _variants(Problem(statement), 4))
 
 
 def _first_failure(
@@ -167,6 +171,9 @@ def _deep_examples(statement: Statement, rng: Random) -> Iterator[Lead]:
         for values in islice((values for _, values in relaxed if values is not None), 40):
             rounded = (node(Op.EQ, variable(name), round(midpoint(values[name]) or 0)) for name in integers)
             yield from _explore(Problem(assuming(statement, *rounded)), rng)
+    from proofs_check.prover.rules import smt  # the last resort, as it loads z3
+
+    yield from _near(statement, smt.model(statement.assumptions, statement.integers) or {})
 
 
 def _thoroughly(statement: Statement, rng: Random) -> Iterator[Lead]:
