@@ -11,7 +11,9 @@ from flint import arb, fmpq
 from mpmath import mpf
 
 from numeric.digits import certain
+from numeric.discrete.concave import MAX_DEADLINE, concave_orbit
 from numeric.discrete.contract import Contract, Rule
+from numeric.discrete.curve import Curve
 from numeric.discrete.manifold import EndlessOrbit
 from numeric.discrete.paths import Actions, is_list, read_path, read_paths
 from numeric.discrete.plan import Plan
@@ -123,9 +125,11 @@ class Model(Tabulated):
         problem, deadline = self._problem(prior, team=True), read_deadline(deadline)
         title = self._title("Cooperative plan", problem, deadline)
         if success is not None:
-            from numeric.discrete.concave import concave_solver
-
-            solve = concave_solver(problem, success, self._parameters, deadline)
+            if deadline is None or deadline > MAX_DEADLINE:
+                raise ValueError(
+                    f"a chance of success of your own needs a deadline of at most {MAX_DEADLINE}"
+                )
+            solve = partial(concave_orbit, problem, Curve(success, self._parameters), deadline)
             return Plan(f"{title}, F(a) = {success}", problem, self.digits, solve)
         if deadline is None:
             return Plan(title, problem, self.digits, partial(_symmetric_orbit, problem))
