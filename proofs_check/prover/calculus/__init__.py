@@ -9,6 +9,7 @@ from __future__ import annotations
 from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
+from math import prod
 
 from proofs_check.prover import search
 from proofs_check.prover.calculus import closing, relations
@@ -17,7 +18,7 @@ from proofs_check.prover.calculus.scope import NoValue, Record, Scope, Unknown
 from proofs_check.prover.calculus.shapes import occurs_in
 from proofs_check.prover.facts import Facts, Prover
 from proofs_check.prover.proof import Budget, OutOfSteps, Proof
-from proofs_check.statement import PI, Expr, Op, variable
+from proofs_check.statement import PI, Expr, Op, number, variable
 
 __all__ = ["NoValue", "at_point", "closed_form", "enclose", "establish", "limit", "occurs_in"]
 
@@ -63,8 +64,17 @@ def at_point(expr: Expr) -> Expr | None:
     scope = Scope(Facts((), frozenset(), Budget(_STEPS_AT_A_POINT)), frozenset())
     with suppress(Unknown, OutOfSteps):
         if expr != PI:
-            return closing.value(expr, scope)
+            return closing.value(_folded(expr), scope)
     return None
+
+
+def _folded(expr: Expr) -> Expr:
+    """With the arithmetic on numbers carried out, so that `x^(3 - 1)` is seen to be a square."""
+    expr = expr.map(_folded)
+    if expr.op in (Op.ADD, Op.NEG, Op.MUL) and all(arg.op is Op.NUMBER for arg in expr.args):
+        values = [arg.number for arg in expr.args]
+        return number(-values[0] if expr.op is Op.NEG else sum(values) if expr.op is Op.ADD else prod(values))
+    return expr
 
 
 def _recorded(scope: Scope) -> Proof:

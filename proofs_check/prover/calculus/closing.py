@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import partial
 
+from proofs_check.prover.calculus.hopital import at_infinity, at_smooth_point
 from proofs_check.prover.calculus.integrals import closed_integral, interior, orientation, smooth_pieces
 from proofs_check.prover.calculus.leibniz import differentiated
 from proofs_check.prover.calculus.limits import (
@@ -20,7 +21,6 @@ from proofs_check.prover.calculus.pieces import has_kinks
 from proofs_check.prover.calculus.products import closed_product
 from proofs_check.prover.calculus.scope import NoValue, Scope, Unknown
 from proofs_check.prover.calculus.shapes import (
-    FALSE,
     TRUE,
     at,
     degree,
@@ -38,6 +38,7 @@ from proofs_check.statement import INFINITY, RELATIONS, Expr, Op, node
 
 _MANY_TERMS = 200
 _RETRIES = 4
+_SIDES: dict[object, list[int]] = {"+": [1], "-": [-1], None: [1, -1]}
 
 
 def closed(expr: Expr, scope: Scope) -> Expr:
@@ -80,7 +81,7 @@ def value(expr: Expr, scope: Scope) -> Expr:
         ends = [closed(end, scope) for end in expr.args[2:]]
         if expr.op is Op.LIMIT:
             sequence = is_sequence(expr, scope.facts.integers)
-            found = limit(body, bound, ends[0], expr.value, scope, sequence)
+            found = _limit(body, bound, ends[0], expr.value, scope, sequence)
         elif expr.op is Op.INTEGRAL:
             found = _integral(body, bound, ends[0], ends[1], scope)
         else:
@@ -94,16 +95,17 @@ def value(expr: Expr, scope: Scope) -> Expr:
 def is_sequence(expr: Expr, integers: frozenset[str]) -> bool:
     """Whether a limit runs over the integers: its variable is declared one, or counts something."""
     body, bound, point = expr.args
-    counts = (
-        count
-        for part in body.walk()
-        for count in {Op.SUM: part.args[2:], Op.PRODUCT: part.args[2:], Op.FACTORIAL: part.args}.get(
-            part.op, ()
-        )
-    )
-    alternations = (p.args[1] for p in body.walk() if p.op is Op.POW and (literal(p.args[0]) or 0) < 0)
-    counted = any(bound.name in count.free for count in (*counts, *alternations))
+    counted = any(bound.name in count.free for part in body.walk() for count in _counts(part))
     return infinite_sign(point) > 0 and (bound.name in integers or counted)
+
+
+def _counts(expr: Expr) -> tuple[Expr, ...]:
+    """The arguments that must be integers."""
+    if expr.op is Op.POW and (literal(expr.args[0]) or 0) < 0:
+        return expr.args[1:]
+    if expr.op in (Op.SUM, Op.PRODUCT):
+        return expr.args[2:]
+    return expr.args if expr.op is Op.FACTORIAL else ()
 
 
 def _repeated(op: Op, body: Expr, index: Expr, low: Expr, high: Expr, scope: Scope) -> Expr:
@@ -129,17 +131,21 @@ def _integral(body: Expr, x: Expr, low: Expr, high: Expr, scope: Scope) -> Expr:
     return closed_integral(body, x, low, high, scope)
 
 
-def limit(body: Expr, x: Expr, point: Expr, side: object, scope: Scope, sequence: bool = False) -> Expr:
+def _limit(body: Expr, x: Expr, point: Expr, side: object, scope: Scope, sequence: bool) -> Expr:
     """The limit from above ("+"), from below ("-") or from both sides."""
-    sides = (
-        [-infinite_sign(point)] if is_infinite(point) else [1] if side == "+" else [-1] if side else [1, -1]
-    )
+    sides = [-infinite_sign(point)] if is_infinite(point) else _SIDES[side]
     inner = scope.assuming(integers=[x.name]) if sequence else scope
     values = []
     for approach in (Approach(x, point, sign) for sign in sides):
         near = _near(body, x, inner, (), partial(sign_near, approach=approach, scope=inner))
-        values.append(sequence_limit(near, x, scope) if sequence else one_sided_limit(near, approach, scope))
-    scope.cite("asymptotic expansion", "by the leading terms of its expansion as {} tends to {}", x, point)
+        if sequence:
+            rules = [partial(sequence_limit, near, x, scope)]
+        else:
+            rules = [partial(one_sided_limit, near, approach, scope)]
+        if has_operators(near) and point == INFINITY:
+            rules.append(partial(at_infinity, near, x, scope))
+        values.append(scope.first(*rules))
+    scope.cite("asymptotic expansion", "by the leading terms of its expansion at {}", point)
     return common_limit(values[0], values[-1], scope)
 
 
@@ -206,6 +212,11 @@ def _with_closed_parts(expr: Expr, scope: Scope) -> Expr:
         endless = body.op in (Op.SUM, Op.PRODUCT, Op.INTEGRAL) and infinite_sign(ends[0]) > 0
         if endless and body.args[3] == bound and bound.name not in (whole := _to_infinity(body)).free:
             return closed(whole, scope)
+        if not is_infinite(ends[0]):
+            body, bound, scope = scope.bind(body, bound)
+            with suppress(Unknown):
+                close = partial(closed, scope=scope)
+                return close(at_smooth_point(body, bound, scope.defined(ends[0]), scope, close))
         return expr
     low, high = (closed(end, scope) for end in ends)
     body, bound, scope = scope.bind(body, bound)
@@ -232,7 +243,7 @@ def _to_infinity(expr: Expr) -> Expr:
 
 
 def _against_infinity(relation: Expr, scope: Scope) -> Expr:
-    """A relation with `oo` for a side, as true or false."""
+    """A relation with `oo` for a side, as `0 = 0` if it is true."""
 
     def size(side: Expr) -> int:
         if side.op is Op.NEG:
@@ -241,7 +252,8 @@ def _against_infinity(relation: Expr, scope: Scope) -> Expr:
             return infinite_sign(value(side, scope))
         return infinite_sign(side if is_infinite(side) else scope.defined(closed(side, scope)))
 
-    try:
-        return TRUE if COMPARISONS[relation.op](*map(size, relation.args)) else FALSE
-    except (Unknown, NoValue):
-        return relation
+    with suppress(Unknown, NoValue), scope.step() as steps:
+        if COMPARISONS[relation.op](*map(size, relation.args)):
+            relation = TRUE
+    scope.record.steps += steps if relation == TRUE else []
+    return relation

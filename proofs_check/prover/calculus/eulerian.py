@@ -114,7 +114,7 @@ class Eulerian:
             other, reach = scope.simplify(-n - shape), c / d
         else:
             scope.require(node(Op.EQ, c + d * power(length, p), 0))
-            other, reach = n + ONE, power(length, p)
+            other, reach = scope.simplify(n + 1), power(length, p)
         value = gamma(shape, scope) * gamma(other, scope) / gamma(shape + other, scope)
         scope.cite("the Beta integral", "by the Beta integral of shapes {} and {}", shape, other)
         return term.coefficient * power(c, n) * power(reach, shape) * value / p

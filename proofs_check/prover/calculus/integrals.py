@@ -22,6 +22,7 @@ from proofs_check.prover.calculus.shapes import (
 )
 from proofs_check.prover.calculus.sums import added
 from proofs_check.prover.calculus.terms import terms
+from proofs_check.prover.definedness import conditions
 from proofs_check.prover.derivatives import derivative, total
 from proofs_check.statement import ZERO, Expr, Op, node
 
@@ -50,12 +51,15 @@ def interior(x: Expr, one_end: Expr, other_end: Expr, scope: Scope, ends: Op = O
 
 
 def require_constants(body: Expr, x: Expr, scope: Scope) -> None:
-    """The parts of an integrand that are free of its variable must be defined, even on an empty range."""
-    if x.name not in body.free:
-        scope.defined(body)
-    elif body.op not in (Op.CASES, Op.DIFF):
-        for arg in body.args:
-            require_constants(arg, x, scope)
+    """What an integrand needs of its parameters alone must hold, even if its range is a point."""
+    for part, options, guard in conditions(body, whole=scope.facts.is_integer):
+        needs = [node(Op.AND, *option) for option in options]
+        if guard:
+            continue
+        if x.name not in part.free:
+            scope.defined(part)
+        elif needs and x.name not in node(Op.AND, *needs).free:
+            scope.first(*(partial(scope.require, *need.args) for need in needs))
 
 
 def smooth_pieces(body: Expr, x: Expr, low: Expr, high: Expr, scope: Scope) -> list[Span]:

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from contextlib import suppress
 from fractions import Fraction
-from functools import lru_cache
+from functools import lru_cache, reduce
 from heapq import heappop, heappush
 from itertools import count
+from operator import mul
 
 from flint import arb, fmpq
 
@@ -37,14 +38,8 @@ def enclose(expr: Expr) -> arb | None:
         return arb.pi()
     if expr.op not in (Op.SUM, Op.PRODUCT, Op.INTEGRAL) or expr.free or any(map(has_operators, expr.args)):
         return None
-    body, *rest = expr.args
-    if expr.op is Op.PRODUCT:
-        with suppress(enclosure.Undefined):
-            logarithm = enclose(node(Op.SUM, node(Op.LOG, body), *rest))
-            return None if logarithm is None else logarithm.exp()
-        return None
     with suppress(Unknown, OutOfSteps, NotDifferentiable):
-        ball = _series(*expr.args) if expr.op is Op.SUM else _integral(*expr.args)
+        ball = {Op.SUM: _series, Op.PRODUCT: _product, Op.INTEGRAL: _integral}[expr.op](*expr.args)
         if ball.is_finite():
             return ball
     return None
@@ -73,22 +68,34 @@ def _value(expr: Expr, x: Expr, point: Fraction | arb) -> arb:
     return _ball(enclosure.enclose(expr, {x.name: point}))
 
 
-def _series(body: Expr, index: Expr, low: Expr, high: Expr) -> arb:
+def _head(body: Expr, index: Expr, low: Expr, high: Expr) -> list[arb]:
+    """The terms or factors of an infinite sum or product, up to the cutoff."""
     first = as_int(low)
     if first is None or infinite_sign(high) <= 0 or abs(first) > _CUTOFF:
         raise Unknown
-    head = sum((_value(body, index, Fraction(k)) for k in range(first, _CUTOFF + 1)), arb(0))
-    return head + _tail(body, index, _tail_reach(body, index, Op.SUM))
+    return [_value(body, index, Fraction(k)) for k in range(first, _CUTOFF + 1)]
 
 
-def _tail(body: Expr, x: Expr, reach: int) -> arb:
+def _series(body: Expr, index: Expr, low: Expr, high: Expr) -> arb:
+    return sum(_head(body, index, low, high), arb(0)) + _tail(body, index, Op.SUM)
+
+
+def _product(body: Expr, index: Expr, low: Expr, high: Expr) -> arb:
+    head = reduce(mul, _head(body, index, low, high))
+    # Factors 1 + u multiply to within exp(s) - 1 of 1, where s is the sum of the |u|.
+    return head * (1 + arb(0, abs(_tail(body - 1, index, Op.SUM)).upper().expm1().upper()))
+
+
+def _tail(body: Expr, x: Expr, op: Op) -> arb:
+    """A ball around 0 that holds the sum or integral of the absolute value beyond the cutoff."""
+    reach = _tail_reach(body, x, op)
     return arb(0, (abs(_value(body, x, Fraction(_CUTOFF))) * reach).upper())
 
 
 @lru_cache(maxsize=256)
 def _tail_reach(body: Expr, x: Expr, op: Op) -> int:
     """R such that what lies beyond the cutoff N is at most R |f(N)| in size."""
-    if any(p.op is Op.POW and abs(literal(p.args[1]) or 0) > LARGEST_DEGREE for p in body.walk()):
+    if any(p.op is Op.POW and abs(Fraction(literal(p.args[1]) or 0)) > LARGEST_DEGREE for p in body.walk()):
         raise Unknown  # the ratio of terms would be a huge polynomial
     scope = Scope(Facts((), frozenset(), Budget(_TAIL_STEPS)), x.free)
     start = number(_CUTOFF)
@@ -110,7 +117,7 @@ def _integral(body: Expr, x: Expr, low: Expr, high: Expr) -> arb:
     if is_infinite(low) or infinite_sign(high) < 0:
         raise Unknown
     if is_infinite(high):
-        return _tail(body, x, _tail_reach(body, x, Op.INTEGRAL)) + _integral(body, x, low, number(_CUTOFF))
+        return _tail(body, x, Op.INTEGRAL) + _integral(body, x, low, number(_CUTOFF))
     return _quadrature((high - low) * at(body, x, low + (high - low) * x), x)
 
 
@@ -142,7 +149,7 @@ def _quadrature(body: Expr, x: Expr) -> arb:
                 (-float(ball.rad()) if ball.is_finite() else -float("inf"), next(order), start, end, ball),
             )
         _, _, start, end, last = heappop(panels)
-        if last.rad() < _TOLERANCE or (not last.is_finite() and end - start < _TOLERANCE):
+        if float(last.rad()) < _TOLERANCE or (not last.is_finite() and end - start < _TOLERANCE):
             break
         halves = [(start, (start + end) / 2), ((start + end) / 2, end)]
     return sum((ball for *_, ball in panels), last)

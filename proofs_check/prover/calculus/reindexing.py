@@ -23,7 +23,6 @@ from proofs_check.prover.calculus.terms import (
     LARGEST_DEGREE,
     Term,
     linear,
-    multiplied,
     terms,
     tidied,
 )
@@ -117,7 +116,7 @@ def by_parts(term: Term, x: Expr, scope: Scope) -> tuple[Expr, Expr]:
     if any((c.function.orders[0] + 1, c.function.name) >= rank for c in calls if c not in (top, below)):
         raise Unknown
     u, inner = scope.new_variable("u")
-    cofactor = replaced(multiplied(tuple(pair for pair in term.powers if pair[0] != top)), {below: u})
+    cofactor = replaced(term.without(top), {below: u})
     found = at(antiderivative(cofactor, u, inner), u, below) / linear(top.args[0], x, scope)[0]
     primitive = resolved(term.coefficient * found, x, scope)
     return primitive, term.expr - derivative(scope.defined(primitive, x.free), x.name)

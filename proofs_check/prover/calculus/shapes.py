@@ -15,7 +15,7 @@ KINKS = frozenset({Op.ABS, Op.MAX, Op.MIN, Op.CASES})
 
 E = node(Op.EXP, 1)
 MINUS_ONE, MINUS_INFINITY = number(-1), -INFINITY
-TRUE, FALSE = node(Op.EQ, 0, 0), node(Op.EQ, 0, 1)
+TRUE = node(Op.EQ, 0, 0)
 
 
 class Span(NamedTuple):

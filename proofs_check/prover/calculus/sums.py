@@ -71,11 +71,20 @@ def closed_sum(body: Expr, index: Expr, low: Expr, high: Expr, scope: Scope) -> 
     inner.defined(body)
     return scope.first(
         lambda: _by_terms(body, index, low, high, scope, inner),
+        lambda: _by_terms(_simpler(body, inner), index, low, high, scope, inner),
         lambda: _by_gosper(body, index, low, high, scope, inner),
         lambda: _by_halves(body, index, low, high, scope),
         lambda: _diverging(body, index, high, scope),
         lambda: _in_pieces(body, index, low, high, scope),
     )
+
+
+def _simpler(body: Expr, scope: Scope) -> Expr:
+    """The simplified body, if anything in it cancels."""
+    simpler = scope.simplify(body)
+    if sum(1 for _ in simpler.walk()) >= sum(1 for _ in body.walk()):
+        raise Unknown
+    return simpler
 
 
 def _in_pieces(body: Expr, index: Expr, low: Expr, high: Expr, scope: Scope) -> Expr:
@@ -186,7 +195,7 @@ def _across(
 def _by_gosper(body: Expr, index: Expr, low: Expr, high: Expr, scope: Scope, inner: Scope) -> Expr:
     """Gosper's method, where its polynomial is a constant.
 
-    If the body is P h, with h(k + 1) / h(k) = a(k) / b(k), then b(k - 1) h(k) has the step (a(k) - b(k - 1)) h(k).
+    If h(k + 1) / h(k) = a(k) / b(k), then the step of b(k - 1) h(k) is (a(k) - b(k - 1)) h(k).
     """
     if not holds_any(body, frozenset({Op.FACTORIAL, Op.BINOMIAL})) or not (
         parts := terms(body, index, inner)

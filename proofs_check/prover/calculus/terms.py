@@ -8,17 +8,23 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import reduce
 from math import factorial
+from operator import add, mul, truediv
+
+from flint import fmpq_poly
 
 from proofs_check.prover.calculus.scope import Scope, Unknown
 from proofs_check.prover.calculus.shapes import MINUS_ONE, E, as_int, at, degree, log, power
 from proofs_check.prover.derivatives import derivative, product, total
 from proofs_check.prover.facts import CALCULUS
+from proofs_check.prover.polynomials import fraction, rational
 from proofs_check.statement import ONE, ZERO, Expr, Op, node, number
 
 Powers = tuple[tuple[Expr, Expr], ...]
 
 LARGEST_DEGREE = 12
+_LARGEST_EXPANSION = 100
 
 
 @dataclass(frozen=True)
@@ -33,6 +39,10 @@ class Term:
     @property
     def expr(self) -> Expr:
         return product((self.coefficient, self.monomial))
+
+    def without(self, base: Expr) -> Expr:
+        """The product of the other powers."""
+        return multiplied(tuple(pair for pair in self.powers if pair[0] != base))
 
     def split(self, wanted: Callable[[Expr, Expr], bool]) -> tuple[Powers, Powers]:
         """The powers that pass the test, and the others."""
@@ -120,12 +130,20 @@ def terms(expr: Expr, bound: Expr, scope: Scope) -> list[Term]:
     while pending:
         scope.facts.budget.spend()
         term = factored(pending.pop(), bound, scope)
+        numeric, others = term.split(lambda base, exponent: _is_numeric_polynomial(base, exponent, bound))
+        if any(base != bound for base, _ in numeric):
+            weights = enumerate(_as_polynomial(multiplied(numeric)).coeffs())
+            rest = (term.coefficient, multiplied(others))
+            pending += [
+                product((number(fraction(c)), power(bound, number(i)), *rest)) for i, c in weights if c
+            ]
+            continue
         for base, exponent in term.powers:
             count = as_int(exponent) or 0
             if 0 < count <= LARGEST_DEGREE and (summands := _summands(base, bound, scope)):
-                others = multiplied(tuple(pair for pair in term.powers if pair[0] != base))
-                rest = (term.coefficient, others, *_lower_power(base, summands, count - 1))
-                pending += [product((*rest, summand)) for summand in reversed(summands)]
+                lower = power(base if base.op is Op.ADD else total(summands), number(count - 1))
+                cofactor = product((term.coefficient, term.without(base), lower))
+                pending += [product((cofactor, summand)) for summand in reversed(summands)]
                 break
         else:
             gathered.setdefault(term.powers, []).append(term.coefficient)
@@ -133,8 +151,33 @@ def terms(expr: Expr, bound: Expr, scope: Scope) -> list[Term]:
     return [term for term in found if term.coefficient != ZERO]
 
 
-def _lower_power(base: Expr, summands: list[Expr], count: int) -> list[Expr]:
-    return [power(base if base.op is Op.ADD else total(summands), number(count))]
+def _is_numeric_polynomial(base: Expr, exponent: Expr, bound: Expr) -> bool:
+    """Whether FLINT can multiply the power out, which is far quicker."""
+    order = degree(base**exponent, bound)
+    if order is None or order > _LARGEST_EXPANSION or base.free | exponent.free != bound.free:
+        return False
+    return all(_is_ring_operation(part) for part in base.walk())
+
+
+def _is_ring_operation(expr: Expr) -> bool:
+    if expr.op in (Op.DIV, Op.POW):
+        return (as_int(expr.args[1]) or 0) > 0
+    return expr.op in (Op.NUMBER, Op.VARIABLE, Op.NEG, Op.ADD, Op.MUL)
+
+
+def _as_polynomial(expr: Expr) -> fmpq_poly:
+    if expr.op is Op.VARIABLE:
+        return fmpq_poly([0, 1])
+    if expr.op is Op.NUMBER:
+        return fmpq_poly([rational(expr.number)])
+    if expr.op is Op.POW:
+        return _as_polynomial(expr.args[0]) ** as_int(expr.args[1])
+    parts = map(_as_polynomial, expr.args)
+    return (
+        -next(parts)
+        if expr.op is Op.NEG
+        else reduce({Op.ADD: add, Op.MUL: mul, Op.DIV: truediv}[expr.op], parts)
+    )
 
 
 def _summands(base: Expr, bound: Expr, scope: Scope) -> list[Expr]:
@@ -166,8 +209,7 @@ def partial_fractions(expr: Expr, bound: Expr, scope: Scope) -> tuple[Expr, list
         if order > 0:
             slope, intercept = linear(base, bound, scope)
             root = scope.simplify(scope.defined(-intercept / slope))
-            others = multiplied(tuple(pair for pair in term.powers if pair[0] != base))
-            regular = term.coefficient * others / slope**order
+            regular = term.coefficient * term.without(base) / slope**order
             for j in range(order):
                 weight = scope.defined(at(regular, bound, root)) / factorial(j)
                 fractions.append((scope.simplify(weight), root, order - j))

@@ -57,7 +57,7 @@ class Unknowns:
     """Rewrites relations without their nodes, proving that each node has a value."""
 
     def __init__(self, scope: Scope, thorough: bool = False, signs: bool = False) -> None:
-        """If `thorough`, every assumption is rewritten. `signs` asks for a harder look at the terms' signs."""
+        """If `thorough`, every assumption is rewritten. `signs` looks harder at the terms' signs."""
         self._thorough = thorough
         self._assumptions = scope.facts.assumptions
         self._assumed = [part for fact in self._assumptions for part in _unguarded(fact)]
@@ -117,6 +117,7 @@ class Unknowns:
             written = self._by_terms(part.op, span, _PARTS_DEPTH)
         except Unknown:
             written = self._variable(part)
+        written = self.scope.simplify(written)
         self._known += self._sign_facts(part.op, span, written)
         return written
 
@@ -167,7 +168,7 @@ class Unknowns:
             with suppress(Unknown):
                 steps = gap(known, shape, scope)
                 return written * falling(shape - 1, steps) / falling(known - 1, -steps)
-        body = self.index ** (shape - 1) * node(Op.EXP, -self.index)
+        body = self.index ** scope.simplify(shape - 1) * node(Op.EXP, -self.index)
         logarithm = self._variable(node(Op.LOG, node(Op.INTEGRAL, body, self.index, 0, INFINITY)))
         self._gammas[shape] = node(Op.EXP, logarithm)
         return self._gammas[shape]
@@ -176,13 +177,10 @@ class Unknowns:
         """A running total, and s and c such that the body at j is c times its body at j + s."""
         for running in (running for running in self._running if running.op is op):
             with suppress(Unknown):
-                shift, ratio = multiple_of(
-                    span.body, running.body, self.index, _typed(op, self.index, self.scope)
-                )
+                shift, ratio = _multiple(op, span.body, running.body, self.index, self.scope)
                 if op is Op.SUM or shift == 0:
-                    require_defined(
-                        shifted(running.body, self.index, shift, self.scope), self._within(op, span)
-                    )
+                    alike = shifted(running.body, self.index, shift, self.scope)
+                    require_defined(alike, self._within(op, span))
                     return running, shift, ratio
         self._running.append(_Running(op, span.body))
         return self._running[-1], 0, ONE
@@ -201,12 +199,10 @@ class Unknowns:
                     return written + self._rewrite(between if steps > 0 else -between)
         written = ZERO
         if running.totals:
-            last = (
-                point if is_infinite(point) or running.op is Op.INTEGRAL else self.scope.simplify(point - 1)
-            )
-            written = self._variable(
-                node(running.op, running.body, self.index, next(iter(running.totals)), last)
-            )
+            first, last = next(iter(running.totals)), point
+            if running.op is Op.SUM and not is_infinite(point):
+                last = self.scope.simplify(point - 1)
+            written = self._variable(node(running.op, running.body, self.index, first, last))
         running.totals[point] = written
         return written
 
@@ -220,7 +216,11 @@ class Unknowns:
             for sign in (Op.GT, Op.LT) * filled + (Op.GE, Op.LE):
                 if inner.holds(node(sign, body, 0), quick=not self._signs):
                     self.legend.append(
-                        Proof("signs of the terms", "{}, term by term", (node(sign, written, 0),))
+                        Proof(
+                            "signs",
+                            "{} throughout, so {}",
+                            (node(sign, span.body, 0), node(sign, written, 0)),
+                        )
                     )
                     return [node(sign, written, 0)]
         return []
@@ -237,11 +237,9 @@ class Unknowns:
                     common_range(list(candidate.values()), self.index, self.scope)
                     group = candidate
             low, high, outside = common_range(list(group.values()), self.index, self.scope)
-            core = (
-                waiting[0]
-                if len(group) == 1
-                else self._variable(node(Op.PRODUCT, model.body, self.index, low, high))
-            )
+            core = waiting[0]
+            if len(group) > 1:
+                core = self._variable(node(Op.PRODUCT, model.body, self.index, low, high))
             self._known += self._product_facts(Span(model.body, low, high), core)
             for name, factors in zip(group, outside, strict=True):
                 shared[name.name] = product((core, self._rewrite(closed(product(factors), self.scope))))
@@ -249,9 +247,7 @@ class Unknowns:
 
     def _like(self, span: Span, model: Span) -> Span:
         """The product, with its index shifted so that it has the model's body."""
-        shift, ratio = multiple_of(
-            span.body, model.body, self.index, _typed(Op.PRODUCT, self.index, self.scope)
-        )
+        shift, ratio = _multiple(Op.PRODUCT, span.body, model.body, self.index, self.scope)
         if ratio != ONE:
             raise Unknown
         high = span.high if is_infinite(span.high) else span.high + shift
@@ -325,12 +321,14 @@ def _is_multiple(part: Expr, body: Expr, bound: Expr, other: Expr, scope: Scope)
         return False
     model = tidied(at(other.args[0], other.args[1], bound), scope)
     with suppress(Unknown):
-        shift, _ = multiple_of(body, model, bound, _typed(part.op, bound, scope))
+        shift, _ = _multiple(part.op, body, model, bound, scope)
         return part.op is Op.SUM or (
             shift == 0 and part.args[2:] == other.args[2:] and scope.is_defined(body)
         )
     return False
 
 
-def _typed(op: Op, bound: Expr, scope: Scope) -> Scope:
-    return scope if op is Op.INTEGRAL else scope.assuming(integers=[bound.name])
+def _multiple(op: Op, body: Expr, model: Expr, bound: Expr, scope: Scope) -> tuple[int, Expr]:
+    return multiple_of(
+        body, model, bound, scope if op is Op.INTEGRAL else scope.assuming(integers=[bound.name])
+    )
