@@ -16,6 +16,7 @@ for _section in (
     "long_run",
     "optimal_solution",
     "strategic",
+    "equilibrium",
     "asymmetric",
     "procrastination",
     "rewards",

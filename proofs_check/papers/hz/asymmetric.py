@@ -22,8 +22,8 @@ IDLE_LOSS = "h(0)/(1 - delta*exp(-lam*a))"
     where=Team.has_lone_worker,
     steps=["eq30", "thm3.lone_worker.loss", "thm3.lone_worker.marginal", "convexity"],
     rule="The worker faces the single-agent problem. By iterating (31), an idle player's H is at most the "
-    "worker's, so the idle player meets the first-order conditions too, and they characterise best "
-    "responses.",
+    "worker's, so the idle player meets the first-order conditions too, "
+    "and they characterise best responses.",
 )
 def _(case: Team) -> Conditions:
     yield from first_order(case.alone, "player_marginal(a, 0, pi, H_next)")
@@ -82,13 +82,13 @@ PAPER.step(
 @PAPER.check(
     "thm3.alike",
     "Players who are interior together act alike ever after",
-    "In any equilibrium, two players who are both interior in one period take the same action in each later "
-    "one.",
-    where=lambda case: case.game_learns(),
+    "In any equilibrium, "
+    "two players who are both interior in one period take the same action in each later one.",
+    where=Team.game_learns,
     steps=["eq30", "thm3.alike.period"],
-    rule="Their first-order conditions give them the same H. If one then worked more, that one would have "
-    "the lower marginal value, which the first-order conditions forbid; so they act alike and keep equal H, "
-    "by induction.",
+    unproved="the argument that joins the steps. Their first-order conditions give them the same H. If one "
+    "then worked more, that one would have the lower marginal value, which the first-order conditions "
+    "forbid; so they act alike and keep equal H, by induction.",
 )
 def _(case: Team) -> Conditions:
     # With total effort unchanged, a player who does half the share next period is no longer indifferent now.
@@ -111,8 +111,8 @@ PAPER.step(
     "so every player faces the same trade-off.",
     where=lambda case: case.has_lone_worker() and case.prior == 1,
     steps=["thm3.lone_worker"],
-    rule="The two marginal payoffs are those of an idle player and of one who works alone, in an "
-    "equilibrium.",
+    rule="The two marginal payoffs are those of an idle player and of one who works alone, "
+    "in an equilibrium.",
     erratum=Erratum(
         "Through H, a marginal payoff also depends on the player's own later efforts, which can differ."
     ),

@@ -1,11 +1,14 @@
 """Section 3: beliefs, the payoff, the Bellman equation and Lemma 1."""
 
+from typing import Any
+
 from numeric.inputs import exact
 from proofs_check.claims.conditions import Conditions
 from proofs_check.claims.paper import Erratum
 from proofs_check.papers.hz.case import DEADLINE, Team, along, first_order
 from proofs_check.papers.hz.notation import ANY_F, ASSUMPTION_1, PAPER, equation, partial_sum
 from proofs_check.papers.hz.regimes import example
+from symbolic import discrete
 
 PAPER.step(
     "eq1",
@@ -25,8 +28,8 @@ PAPER.step(
 @PAPER.check(
     "eq2",
     "The sum is the agent's expected payoff",
-    "The sum (2) is `prior` times the plan's payoff from a good arm, plus `1 - prior` times that from a bad "
-    "one.",
+    "The sum (2) is `prior` times the plan's payoff from a good arm, "
+    "plus `1 - prior` times that from a bad one.",
     where=lambda case: case.oracle.path(case.plan) is not None,
     steps=["eq2.terms", "eq2.by_type"],
     rule="By induction on the number of periods; the flows are bounded and discounted, so the sums converge.",
@@ -56,8 +59,8 @@ PAPER.step(
     "An optimal plan solves the Bellman equation",
     "In every period, the planned action maximises (4) over `0 <= a <= 1`.",
     steps=["eq2.by_type", "eq4", "eq4.range.corrected"],
-    rule="By the principle of optimality for bounded, discounted payoffs (Stokey, Lucas and Prescott, "
-    "Chapter 4).",
+    rule="By the principle of optimality for bounded, discounted payoffs (Stokey, "
+    "Lucas and Prescott, Chapter 4).",
 )
 def _(case: Team) -> Conditions:
     yield from along(case.plan, "v = team_value(a, pi, v_next)")
@@ -105,12 +108,12 @@ PAPER.step(
 @PAPER.check(
     "deadline",
     "The theorems carry over to a deadline",
-    "As a corollary of Theorem 1(i), in Scenario I the best plan with a deadline has `a < 1` in every "
-    "period.",
+    "As a corollary of Theorem 1(i), "
+    "in Scenario I the best plan with a deadline has `a < 1` in every period.",
     where=lambda case: case.learns() and case.model.scenario == "I",
     erratum=Erratum(
-        "A deadline is no direct corollary of Theorem 1: even in Scenario I, the plan can end at full "
-        "effort.",
+        "A deadline is no direct corollary of Theorem 1: even in Scenario I, "
+        "the plan can end at full effort.",
         minor=True,
     ),
     witness=example("1.5", 1, "0.95"),
@@ -127,8 +130,8 @@ def _(case: Team) -> Conditions:
     "[0, 1], from `H_next = G - L` in the last period.",
     where=lambda case: case.prior > 0,
     steps=["deadline.corrected.marginal", "eq9", "convexity"],
-    rule="The first-order conditions characterise the optimum of a concave problem, and the step solves "
-    "them.",
+    rule="The first-order conditions characterise the optimum of a concave problem, "
+    "and the step solves them.",
 )
 def _(case: Team) -> Conditions:
     plan, clipped = (
@@ -180,14 +183,33 @@ PAPER.step(
     "For any F, with the later actions of an optimal plan held fixed, the marginal value of `a` is (8), "
     "where H follows (9) and `0 < H_next <= G - L`.",
     steps=["eq8", "eq9", "eq50", "eq51", "lemma1.proof.bound", "lemma1.proof.bad_arm"],
-    rule="Fixed later actions are worth G - H if the arm is good, which gives (51), and (8) is its "
-    "derivative. H is a sum of positive terms, and is at most G - L because an optimal plan is worth at "
-    "least L.",
+    unproved="the argument that joins the steps. Fixed later actions are worth G - H if the arm is good, "
+    "which gives (51), and (8) is its derivative. H is a sum of positive terms, and is at most G - L because "
+    "an optimal plan is worth at least L.",
 )
 def _(case: Team) -> Conditions:
     yield from along(case.plan, "0 < H_next = h(a_next) + delta*exp(-theta*a_next)*H_after <= G - L")
     yield from first_order(case.plan, "-ell + delta*pi*theta*exp(-theta*a)*H_next")
     yield from case.oracle.marginal(case.plan, float(case.chance()))
+
+
+@PAPER.check(
+    "lemma1.other_f",
+    "The lemma also gives the best plan for a chance that is not exponential",
+    "With `F(a) = a/(1/2 + a)` and a deadline, the plan at which (8) vanishes, with H from (9), maximises "
+    "(2).",
+    at=[example("1", 1, "0.2")],
+)
+def _(case: Team) -> Conditions:
+    plan = case.model.cooperative(case.prior, deadline=DEADLINE, success=_hyperbolic(discrete.a))
+    marginal = "-ell + delta*pi*2/(1 + 2*a)^2*H_next = 0"
+    recursion = "0 < H_next = h(a_next) + delta/(1 + 2*a_next)*H_after <= G - L"
+    yield from along(plan, f"{marginal} and {recursion}", range(1, DEADLINE + 1))
+    yield from case.oracle.deadline(plan, DEADLINE, _hyperbolic)
+
+
+def _hyperbolic(a: Any) -> Any:
+    return 2 * a / (1 + 2 * a)
 
 
 PAPER.step(

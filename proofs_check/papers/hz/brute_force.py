@@ -19,6 +19,7 @@ from proofs_check.oracles.discrete import (
     Bandit,
     Estimate,
     Optimum,
+    Schedule,
     Shares,
     exponential,
     transfers,
@@ -97,9 +98,10 @@ class BruteForce:
             payoff = bandit.payoff([action, *path[1:]], success)
             yield agrees("a deviation's payoff, by summing (2)", plan.value(1) + gain, payoff, VALUE_ACCURACY)
 
-    def deadline(self, plan: Plan, periods: int) -> Conditions:
+    def deadline(self, plan: Plan, periods: int, success: Schedule | None = None) -> Conditions:
+        """The plan is the best of that length, for the team's chance of `success` or another."""
         if self.in_range:
-            success = exponential(self.lam * self.n)
+            success = success or exponential(self.lam * self.n)
             yield from _same("direct optimisation of (2)", plan, self.bandit.optimum(success, periods))
             on_grid = self.bandit.backward_induction(success, periods)
             yield agrees("the value, by backward induction", plan.value(1), on_grid, GRID_ACCURACY)

@@ -35,14 +35,16 @@ def _(case: Team) -> Conditions:
 PAPER.whole(
     "thm4",
     "Paying a sole winner restores efficiency",
-    "Parts 1 and 2 of Theorem 4.",
+    "The share (39) lies strictly between 0 and `(gamma - 1)/gamma`, and makes the cooperative plan an "
+    "equilibrium.",
     ["thm4.1", "thm4.2"],
     Erratum("The theorem needs a prior above pi_min, without which its share can exceed the whole of G."),
 )
 PAPER.whole(
     "thm4.corrected",
     "Above the cutoff, paying a sole winner restores efficiency",
-    "Parts 1 and 2 of Theorem 4, for `prior > pi_min`.",
+    "For `prior > pi_min`, the share (39) lies strictly between 0 and `(gamma - 1)/gamma`, and makes the "
+    "cooperative plan an equilibrium.",
     ["thm4.1.corrected", "thm4.2"],
 )
 PAPER.step(
@@ -73,8 +75,8 @@ def _(case: Team) -> Conditions:
     "so a loser keeps more than `L`. Each payment goes to another player, so the budget balances.",
     where=Team.has_contract,
     steps=["prop1", "lemma1", "eq42", "eq43", "thm4.proof.bound"],
-    rule="Every action is positive, so its first-order condition puts O at or below H, "
-    "which is at most G - L by Lemma 1.",
+    unproved="the argument that joins the steps. Every action is positive, so its first-order condition puts "
+    "O at or below H, which is at most G - L by Lemma 1.",
 )
 def _(case: Team) -> Conditions:
     contract = case.model.contract(case.prior)
@@ -86,8 +88,8 @@ def _(case: Team) -> Conditions:
 @PAPER.check(
     "thm4.2",
     "The contract makes the cooperative plan an equilibrium",
-    "For `prior > 0`, under the rule (39), the cooperative plan is each player's best response when the "
-    "others follow it.",
+    "For `prior > 0`, under the rule (39), "
+    "the cooperative plan is each player's best response when the others follow it.",
     where=Team.has_contract,
     steps=[
         "eq40",
@@ -98,8 +100,9 @@ def _(case: Team) -> Conditions:
         "thm4.proof.aligned",
         "convexity",
     ],
-    rule="Transfers vanish along the plan, so a player's H is the team's, and the team's first-order "
-    "conditions are the player's. By concavity, transfers included, they make the plan a best response.",
+    unproved="the argument that joins the steps. Transfers vanish along the plan, so a player's H is the "
+    "team's, and the team's first-order conditions are the player's. By concavity, transfers included, they "
+    "make the plan a best response.",
 )
 def _(case: Team) -> Conditions:
     yield from first_order(case.plan, f"contract_marginal(a, a, pi, H_next, {_SHARE})")
@@ -210,12 +213,12 @@ PAPER.step(
 @PAPER.check(
     "contract.per_pair",
     "Paying every winner restores efficiency too",
-    f"For `prior > pi_min`, if each loser pays each winner the share `{_PAIR_SHARE}`, the cooperative plan "
-    "is an equilibrium.",
+    f"For `prior > pi_min`, if each loser pays each winner the share `{_PAIR_SHARE}`, "
+    "the cooperative plan is an equilibrium.",
     where=Team.has_contract,
     steps=["eq40", "eq37.on_path", "contract.per_pair.transfer", "contract.per_pair.aligned", "convexity"],
-    rule="As for Theorem 4: the team's first-order conditions are the player's, and by concavity they "
-    "suffice.",
+    unproved="the argument that joins the steps. As for Theorem 4: the team's first-order conditions are the "
+    "player's, and by concavity they suffice.",
 )
 def _(case: Team) -> Conditions:
     contract = case.model.contract(case.prior, rule="per_pair")

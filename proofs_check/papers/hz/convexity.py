@@ -18,8 +18,8 @@ _EFFORT = "log(x_before/x)/lam"
     "convexity",
     "First-order conditions characterise the one best plan",
     "A player's payoff, with or without either contract, is strictly concave in the chances `x` of no own "
-    "success so far. So a plan is a best response, and the only one, exactly if it meets each period's "
-    "first-order condition.",
+    "success so far. So a plan is a best response, and the only one, "
+    "exactly if it meets each period's first-order condition.",
     steps=[f"convexity.{step}" for step in ("by_type", "good_arm", "bad_arm", "sole_winner", "per_pair")],
     rule="The payoff is a constant plus linear transfers less a sum of convex costs, one of them strictly "
     "convex where two plans first differ, and the constraints are linear. So the Karush-Kuhn-Tucker "

@@ -9,14 +9,15 @@ from numeric.inputs import exact
 from proofs_check.claims.conditions import Conditions, holds
 from proofs_check.claims.scope import Definitions
 from proofs_check.papers.hz.case import Team, along
-from proofs_check.papers.hz.notation import LEARNING, PAPER, equation
+from proofs_check.papers.hz.notation import LEARNING, PAPER, equation, partial_sum
 from proofs_check.papers.hz.regimes import example
 from symbolic import discrete
 
 PAPER.whole(
     "prop2",
     "A good arm may never be found",
-    "Parts (i) to (iv) of Proposition 2.",
+    "A good arm is found for certain only at `prior = 1`. For `pi_min < prior < 1` the belief tends to "
+    "`pi_min`, and the chance (16) rises with every parameter.",
     ["prop2.i", "prop2.ii", "prop2.iii", "prop2.iv"],
 )
 
@@ -27,7 +28,8 @@ PAPER.whole(
     "At `prior = 1 > pi_min`, a breakthrough comes with probability 1.",
     where=lambda case: case.pi_min < case.prior == 1,
     steps=["prop1.i", "prop2.proof.certain"],
-    rule="The action is a positive constant, and periods are independent, so the limit applies.",
+    unproved="the argument that joins the steps. The action is a positive constant, and periods are "
+    "independent, so the limit applies.",
 )
 def _(case: Team) -> Conditions:
     yield from along(case.plan, "P = 1 and a = a_next > 0", P=case.plan.success_if_good)
@@ -40,8 +42,9 @@ def _(case: Team) -> Conditions:
     "For `pi_min < prior < 1`, `pi` tends to `pi_min` and `a` to 0.",
     where=Team.learns,
     steps=["prop1.ii", "eq19", "eq50", "prop2.proof.limit_of_h", "prop2.proof.limit_of_belief"],
-    rule="By (19) the actions have a finite sum, so they tend to 0, and H to G - L by dominated convergence. "
-    "Late actions are interior, and the limit of their first-order condition leaves only the cutoff.",
+    unproved="the argument that joins the steps. By (19) the actions have a finite sum, so they tend to 0, "
+    "and H to G - L by dominated convergence. Late actions are interior, and the limit of their first-order "
+    "condition leaves only the cutoff.",
 )
 def _(case: Team) -> Conditions:
     yield from along(case.plan, "pi_min < pi_next < pi and a_next <= a")
@@ -53,11 +56,12 @@ def _(case: Team) -> Conditions:
 @PAPER.check(
     "prop2.iii",
     "The chance of a breakthrough has a closed form",
-    "For `pi_min < prior < 1`, a good arm is found with probability (16), and a breakthrough comes with "
-    "probability (17).",
+    "For `pi_min < prior < 1`, a good arm is found with probability (16), "
+    "and a breakthrough comes with probability (17).",
     where=Team.learns,
     steps=["prop2.ii", "eq19", "eq20", "eq16", "eq17"],
-    rule="Substitute the cutoff for the limiting belief in (19); periods are independent given a good arm.",
+    unproved="the argument that joins the steps. Substitute the cutoff for the limiting belief in (19); "
+    "periods are independent given a good arm.",
 )
 def _(case: Team) -> Conditions:
     plan = case.plan
@@ -90,7 +94,7 @@ _P = "P(prior, delta, lam, n, gamma)"
     "Every parameter makes a breakthrough likelier",
     "For `pi_min < prior < 1`, (16) and (17) increase with `prior`, `delta`, `lam`, `n` and `gamma`.",
     where=Team.learns,
-    steps=["prop2.iii", "prop2.proof.rising", "prop2.proof.larger_team"],
+    steps=["eq16", "eq17", "prop2.proof.rising", "prop2.proof.larger_team"],
     rule="By the mean value theorem; and (17) is (16) times the prior, so it rises too.",
 )
 def _(case: Team) -> Conditions:
@@ -111,10 +115,10 @@ PAPER.step(
 @PAPER.check(
     "eq18",
     "Failures scale the odds by the survival chance",
-    "After T failures, the odds are `odds(prior)*exp(-theta*effort)`, where `effort` is the sum of the "
-    "actions.",
+    "After T failures, the odds are `odds(prior)*exp(-theta*effort)`, "
+    "where `effort` is the sum of the actions.",
     where=Team.learns,
-    steps=["eq18.period"],
+    steps=["eq18.period", "eq18.terms"],
     rule="By induction on T.",
 )
 def _(case: Team) -> Conditions:
@@ -128,17 +132,23 @@ PAPER.step(
     "odds(team_posterior(pi, a)) = exp(-theta*a)*odds(pi)",
     assume="pi < 1",
 )
+PAPER.step(
+    "eq18.terms",
+    "The odds after three failures are the derived ones",
+    "exp(-theta*sum(action(t), t, 1, 3))*odds(prior) = derived",
+    assume="prior < 1",
+    let=partial_sum(18),
+)
 
 
 @PAPER.check(
     "eq19",
     "The limiting belief fixes total effort",
-    "The beliefs have a limit, at least `pi_min`, whose odds are `odds(prior)*exp(-theta*A)` for total "
+    "For `0 < prior < 1` the beliefs have a limit, whose odds are `odds(prior)*exp(-theta*A)` for total "
     "effort `A`.",
     where=Team.learns,
-    steps=["eq18", "prop1.ii"],
-    rule="The beliefs fall and stay above the cutoff, so they converge (monotone convergence); take limits "
-    "in (18).",
+    steps=["eq18", "eq24"],
+    rule="The beliefs never rise and stay positive, so they converge monotonically; take limits in (18).",
 )
 def _(case: Team) -> Conditions:
     yield holds("odds(pi_min) = exp(-theta*A)*odds(prior)", A=case.plan.total_effort)
@@ -181,7 +191,8 @@ PAPER.step(
 PAPER.whole(
     "prop3",
     "Total effort peaks at one hazard rate",
-    "Parts (i) and (ii) of Proposition 3.",
+    "The closed form of total effort rises with `prior`, `delta` and `gamma`, and is single-peaked in "
+    "`theta`.",
     ["prop3.i", "prop3.ii"],
 )
 
@@ -189,9 +200,9 @@ PAPER.whole(
 @PAPER.check(
     "prop3.i",
     "Optimism, patience and the prize raise total effort",
-    "For `pi_min < prior < 1`, total effort increases with `prior`, `delta` and `gamma`.",
+    "For `pi_min < prior < 1`, the closed form of total effort increases with `prior`, `delta` and `gamma`.",
     where=Team.learns,
-    steps=["prop2.iii", "prop3.proof.effort", "prop3.proof.rising"],
+    steps=["eq20", "prop3.proof.effort", "prop3.proof.rising"],
     rule="By the mean value theorem.",
 )
 def _(case: Team) -> Conditions:
@@ -203,10 +214,10 @@ def _(case: Team) -> Conditions:
 @PAPER.check(
     "prop3.ii",
     "Total effort is single-peaked in the hazard rate",
-    "Where `pi_min < prior < 1`, total effort rises with `theta` up to a unique maximiser, and falls beyond "
-    "it.",
+    "Where `pi_min < prior < 1`, the closed form of total effort rises with `theta` up to a unique "
+    "maximiser, and falls beyond it.",
     where=Team.learns,
-    steps=["prop2.iii", "prop3.proof.effort", "prop3.proof.one_crossing", "prop3.theta_star"],
+    steps=["eq20", "prop3.proof.effort", "prop3.proof.one_crossing", "prop3.theta_star"],
     rule="The rates at which the team works form an interval. On it, theta^2 A' is strictly decreasing by "
     "the mean value theorem and vanishes at theta*, so A' is positive before theta* and negative after.",
 )

@@ -51,8 +51,9 @@ PAPER.step(
     "The team works exactly above the cutoff",
     "An optimal plan has `a > 0` if and only if `pi > pi_min`.",
     steps=["lemma1", "eq3", "eq10.cutoff.below", "eq10.cutoff.above"],
-    rule="At or below the cutoff, no positive action meets the first-order condition. Resting leaves the "
-    "belief unchanged, so if it is optimal once it is optimal for ever, which above the cutoff it is not.",
+    unproved="the argument that joins the steps. At or below the cutoff, no positive action meets the "
+    "first-order condition. Resting leaves the belief unchanged, so if it is optimal once it is optimal for "
+    "ever, which above the cutoff it is not.",
 )
 def _(case: Team) -> Conditions:
     yield from along(case.plan, "a > 0" if case.prior > case.pi_min else "a = 0", [1])
@@ -92,7 +93,7 @@ PAPER.step(
 PAPER.whole(
     "prop1",
     "Experiments never stop without a breakthrough",
-    "Parts (i) and (ii) of Proposition 1.",
+    "For `prior > pi_min` the team works in every period, and at `prior = 1` its effort is constant.",
     ["prop1.i", "prop1.ii"],
 )
 
@@ -111,9 +112,9 @@ PAPER.whole(
         ),
         *("eq11", "eq12", "eq13"),
     ],
-    rule="By the intermediate value theorem, M has one root in (0, 1) in Scenario I and none in Scenario II. "
-    "That root, or 1, maximises a strictly concave v(a, 1) and so solves the Bellman equation, "
-    "whose solution is unique by Banach's fixed-point theorem.",
+    unproved="the argument that joins the steps. By the intermediate value theorem, M has one root in (0, 1) "
+    "in Scenario I and none in Scenario II. That root, or 1, maximises a strictly concave v(a, 1) and so "
+    "solves the Bellman equation, whose solution is unique by Banach's fixed-point theorem.",
 )
 def _(case: Team) -> Conditions:
     plan = case.plan if case.prior == 1 else case.model.cooperative(1)
@@ -142,8 +143,9 @@ PAPER.step(
     "For `pi_min < prior < 1`, every period has `pi > pi_min`, `0 < a <= 1` and `v > L`.",
     where=Team.learns,
     steps=["eq10.cutoff", "eq10.cutoff.above", "eq14", "eq15"],
-    rule="By induction: a first belief at or below the cutoff would need both (14) and (15), "
-    "which contradict each other. Above the cutoff the team works, and does better than L.",
+    unproved="the argument that joins the steps. By induction: a first belief at or below the cutoff would "
+    "need both (14) and (15), which contradict each other. Above the cutoff the team works, and does better "
+    "than L.",
 )
 def _(case: Team) -> Conditions:
     yield from along(case.plan, "pi_next > pi_min and 0 < a <= 1 and v > L")

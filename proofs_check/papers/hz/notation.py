@@ -16,6 +16,7 @@ ASSUMPTION_1 = "delta*lam*(gamma - 1) > 1 - delta"
 SCENARIO_1 = "delta*exp(-lam*n)*(1 + lam*n*gamma) < 1"
 SCENARIO_2 = "delta*exp(-lam*n)*(1 + lam*n*gamma) >= 1"
 LEARNING = "pi_min < 1 and pi_min < prior < 1"  # the first part follows, but spares the prover a search
+SYMMETRIC_MARGINAL = "player_marginal(a, (n - 1)*a, pi, H_next)"
 ANY_F = "0 <= F(a) < 1"
 
 _STANDING = (
@@ -97,4 +98,4 @@ def equation(number: int) -> Definitions:
 
 def partial_sum(number: int) -> Definitions:
     """Names the right side of a derived equation `derived`, with its series cut after three terms."""
-    return {"derived": lambda: discrete.equation(number).rhs.subs(oo, 3).doit()}
+    return {"derived": lambda: discrete.equation(number).rhs.subs({oo: 3, discrete.T: 3}).doit()}

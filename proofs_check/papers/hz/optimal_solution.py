@@ -16,18 +16,20 @@ _SOUND_PARTS = ("thm1.existence", "prop1.i", "thm1.increasing", "thm1.i", "thm1.
 PAPER.whole(
     "thm1",
     "A backward map gives the unique optimal plan",
-    "All of Theorem 1.",
+    "One plan is optimal. Its state is `(0, pi_min)` at a low prior; at an uncertain higher one, after any "
+    "full effort, it follows an increasing backward map of the unit square into itself.",
     ["thm1.low_prior", "thm1.self_map", *_SOUND_PARTS],
     Erratum(
-        "Parts (i) to (iii) hold, but the opening misstates the belief at a low prior and the domain of the "
-        "map.",
+        "At a low prior the belief stays put, and the backward map can leave the unit square; parts (i) to "
+        "(iii) hold.",
         minor=True,
     ),
 )
 PAPER.whole(
     "thm1.corrected",
     "A backward map gives the unique optimal plan, above the cutoff",
-    "Theorem 1, with the state `(0, prior)` at a low prior and the map on beliefs from `pi_min` up.",
+    "One plan is optimal. Its state is `(0, prior)` at a low prior; at an uncertain higher one, after any "
+    "full effort, it follows an increasing backward map on beliefs from `pi_min` up.",
     ["thm1.low_prior.corrected", "thm1.self_map.corrected", *_SOUND_PARTS],
 )
 
@@ -37,8 +39,9 @@ PAPER.whole(
     "There is exactly one optimal plan",
     "At every prior, exactly one plan maximises (2), and its values solve (3) and (4).",
     steps=["eq3", "convexity"],
-    rule="The payoff is continuous on a product of compact intervals, so a maximum exists (Tychonoff and "
-    "Weierstrass). Strict concavity in the survival chances makes it unique.",
+    unproved="the argument that joins the steps. The payoff is continuous on a product of compact intervals, "
+    "so a maximum exists (Tychonoff and Weierstrass). Strict concavity in the survival chances makes it "
+    "unique.",
 )
 def _(case: Team) -> Conditions:
     yield from first_order(case.plan, "team_marginal(a, pi, H_next)")
@@ -65,7 +68,7 @@ def _(case: Team) -> Conditions:
     "For `prior <= pi_min`, every period has `a = 0`, `pi = prior` and `v = L`.",
     where=lambda case: case.prior <= case.pi_min,
     steps=["eq10.cutoff", "thm1.proof.resting"],
-    rule="By induction on the period.",
+    unproved="the argument that joins the steps. By induction on the period.",
 )
 def _(case: Team) -> Conditions:
     yield from along(case.plan, "a = 0 and pi = prior and v = L")
@@ -108,8 +111,9 @@ PAPER.step(
     "whose interval is read as closed at the prior.",
     where=lambda case: case.learns() and case.model.scenario == "I",
     steps=["prop1.ii", "prop2.ii", "eq58", "eq58.scenario_1", "eq59", "eq60", "eq22.formula"],
-    rule="Actions are positive and tend to 0, so late ones are interior, and by backward induction (58) "
-    "makes every earlier one interior. Their first-order conditions are (59), which solves to (21).",
+    unproved="the argument that joins the steps. Actions are positive and tend to 0, so late ones are "
+    "interior, and by backward induction (58) makes every earlier one interior. Their first-order conditions "
+    "are (59), which solves to (21).",
 )
 def _(case: Team) -> Conditions:
     yield from along(case.plan, _BACKWARD, [1, 2, 5])
@@ -143,11 +147,10 @@ def _(case: Team) -> Conditions:
 @PAPER.check(
     "eq22.corrected",
     "The next state gives a belief up to the prior",
-    f"In every interior period, `pi_min < pi = {_BELIEF} <= prior`.",
+    f"In a period with the action (21) and `pi_next > pi_min`, `pi_min < pi = {_BELIEF} <= prior`.",
     where=Team.learns,
-    steps=["eq22.formula", "thm1.i", "thm1.ii", "prop1.ii", "eq15"],
-    rule="The formula inverts Bayes' rule at the action (21), and by induction the beliefs fall from the "
-    "prior.",
+    steps=["eq22.formula", "eq24"],
+    rule="By induction, no belief is above the prior.",
 )
 def _(case: Team) -> Conditions:
     yield from along(case.plan, _BACKWARD, later_periods(case.plan))
@@ -156,7 +159,7 @@ def _(case: Team) -> Conditions:
 PAPER.step(
     "eq22.formula",
     "The backward map inverts Bayes' rule",
-    f"{_BELIEF} = derived and team_posterior(derived, phi(a_next, pi_next)) = pi_next",
+    f"pi_next <= {_BELIEF} = derived and team_posterior(derived, phi(a_next, pi_next)) = pi_next",
     assume="pi_next >= pi_min",
     let=equation(22),
 )
@@ -178,9 +181,9 @@ PAPER.step(
         "eq60",
         "eq22.formula",
     ],
-    rule="Actions are positive and tend to 0, so any full effort has a last period. Its belief is at least "
-    "pi-bar and earlier ones are higher, so by backward induction all earlier actions are 1. Later ones meet "
-    "(59).",
+    unproved="the argument that joins the steps. Actions are positive and tend to 0, so any full effort has "
+    "a last period. Its belief is at least pi-bar and earlier ones are higher, so by backward induction all "
+    "earlier actions are 1. Later ones meet (59).",
 )
 def _(case: Team) -> Conditions:
     yield from along(case.plan, "a = 1 and pi >= pi_bar", full_periods(case.plan))
@@ -225,7 +228,8 @@ PAPER.step(
     "with `0 < a_next < 1` and `pi_min < pi_next < prior`.",
     where=Team.learns,
     steps=["thm1.i", "thm1.ii", "prop1.ii", "thm2.bijection.corrected", "eq23", "eq24"],
-    rule="Apply the inverse of the backward map to each period after tau; those periods are interior.",
+    unproved="the argument that joins the steps. Apply the inverse of the backward map to each period after "
+    "tau; those periods are interior.",
 )
 def _(case: Team) -> Conditions:
     forward = f"0 < a_next = {_NEXT_ACTION} < 1 and pi_min < pi_next = {_NEXT_BELIEF} < prior"

@@ -12,7 +12,8 @@ from proofs_check.papers.hz.regimes import example
     "For `eta_min < prior < 1`, any equilibrium gives a breakthrough with a single agent's probability.",
     where=Team.game_learns,
     steps=["thm3.ii.corrected", "prop2.iii", "game.cutoff"],
-    rule="That probability depends only on effort over all time, which the common limiting belief fixes.",
+    unproved="the argument that joins the steps. That probability depends only on effort over all time, "
+    "which the common limiting belief fixes.",
 )
 def _(case: Team) -> Conditions:
     yield holds("game = alone", game=case.equilibrium.success_if_good, alone=case.alone.success_if_good)
@@ -60,11 +61,11 @@ def _is_interior(case: Team) -> bool:
 @PAPER.check(
     "prop4",
     "More players do less in all",
-    f"Under Assumption 1 at `prior = 1`, if `{_INTERIOR}`, the symmetric equilibrium's joint effort falls "
-    "strictly as `n` rises.",
+    f"Under Assumption 1 and `{_INTERIOR}`, the root `a` of (34), which is each player's action at "
+    "`prior = 1`, makes `n*a` fall strictly as `n` rises.",
     where=_is_interior,
     steps=[
-        "thm3.iv.corrected",
+        "eq34",
         *(f"prop4.proof.{step}" for step in ("root", "at_zero", "falling", "larger_team")),
     ],
     rule="Joint effort is the positive root of M, which is strictly decreasing in K by the mean value "

@@ -3,6 +3,7 @@
 from proofs_check.claims.conditions import Conditions
 from proofs_check.papers.hz.case import Team, along
 from proofs_check.papers.hz.notation import ANY_F, PAPER, equation, partial_sum
+from symbolic import discrete
 
 _Q = {"q(t)": "belief(t - 1)*F(action(t))"}
 
@@ -35,8 +36,8 @@ PAPER.step(
 @PAPER.check(
     "eq48",
     "The shortfall is the discounted sum of expected costs",
-    "`v - G` is minus the sum, over all periods, of `h` discounted and weighted by the chance of no "
-    "breakthrough yet.",
+    "`v - G` is minus the sum, over all periods, "
+    "of `h` discounted and weighted by the chance of no breakthrough yet.",
     steps=["eq47", "eq48.terms", "eq4.range.corrected"],
     rule="Apply (47) repeatedly; values are bounded, so the discounted remainder tends to 0.",
 )
@@ -59,9 +60,9 @@ PAPER.step(
 @PAPER.check(
     "eq49",
     "No breakthrough means a bad arm, or failures on a good one",
-    "The product of `1 - q` over s periods is `1 - pi + pi*survival`, where `survival` is the product of "
-    "`1 - F`.",
-    steps=["eq49.period"],
+    "The product of `1 - q` over s periods is `1 - pi + pi*survival`, "
+    "where `survival` is the product of `1 - F`.",
+    steps=["eq49.period", "eq49.terms"],
     rule="By induction on s, from the empty product.",
 )
 def _(case: Team) -> Conditions:
@@ -77,6 +78,12 @@ PAPER.step(
     "One more period keeps that form",
     "(1 - pi*F(a))*(1 - posterior(pi, a) + posterior(pi, a)*survival) = 1 - pi + pi*(1 - F(a))*survival",
     assume=ANY_F,
+)
+PAPER.step(
+    "eq49.terms",
+    "Over three periods, the right side is the derived one",
+    "1 - belief(t - 1) + belief(t - 1)*product(1 - F(action(t + r)), r, 0, 2) = derived",
+    let={"derived": lambda: discrete.equation(49).rhs.subs(discrete.s, 3).doit()},
 )
 
 

@@ -120,8 +120,8 @@ PAPER.step(
     "A distant deadline costs little",
     "A deadline after T periods lowers the optimal value by between 0 and `delta^(T + 1)*(G - L)`.",
     steps=["eq61.bound", "eq4.range.corrected"],
-    rule="A deadline only removes plans. Stopping the optimal plan after T periods is feasible, "
-    "and loses at most its discounted gain over L from then on.",
+    unproved="the argument that joins the steps. A deadline only removes plans. Stopping the optimal plan "
+    "after T periods is feasible, and loses at most its discounted gain over L from then on.",
 )
 def _(case: Team) -> Conditions:
     values = {"free": case.plan.value(1), "bound": case.deadline_plan.value(1)}

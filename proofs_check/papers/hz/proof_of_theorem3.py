@@ -78,14 +78,14 @@ PAPER.step(
 @PAPER.check(
     "eq66",
     "A player's marginal value is M of the next action",
-    "In a late period of an equilibrium, a player's marginal value equals `M(a_next)` of (67), also if "
-    "`a_next = 0`.",
+    "In a late period of an equilibrium, a player's marginal value equals `M(a_next)` of (67), "
+    "also if `a_next = 0`.",
     where=lambda case: case.has_lone_worker() and case.prior == 1,
     steps=["thm3.lone_worker"],
     rule="The player rests for ever while another works alone, which is an equilibrium.",
     erratum=Erratum(
-        "For a player who rests in period t + 1, (65) is an inequality, so the marginal value is only at "
-        "most M(0)."
+        "For a player who rests in period t + 1, (65) is an inequality, "
+        "so the marginal value is only at most M(0)."
     ),
     witness=example("1.5", 2, "1"),
 )
@@ -136,8 +136,8 @@ PAPER.step(
     steps=["thm3.lone_worker"],
     rule="The player rests for ever while another works alone, which is an equilibrium.",
     erratum=Erratum(
-        "The equation binds only a player who is interior in both periods, so the choice of player is not "
-        "arbitrary."
+        "The equation binds only a player who is interior in both periods, "
+        "so the choice of player is not arbitrary."
     ),
     witness=example("1.5", 2, "0.5"),
 )

@@ -6,9 +6,9 @@ is `min(1, worth)`, and the worths follow one forward law, through corners too.
 
 from proofs_check.claims.conditions import Conditions
 from proofs_check.papers.hz.case import Team, along, first_order
-from proofs_check.papers.hz.notation import PAPER
+from proofs_check.papers.hz.notation import PAPER, SYMMETRIC_MARGINAL
 
-_WORTH = "(a + player_marginal(a, (n - 1)*a, pi, H_next)/(lam*pi*ell))"
+_WORTH = f"(a + {SYMMETRIC_MARGINAL}/(lam*pi*ell))"
 _WORTH_NEXT = "(a_next + player_marginal(a_next, (n - 1)*a_next, pi_next, H_after)/(lam*pi_next*ell))"
 _LAW = (
     f"{_WORTH_NEXT} = (exp(theta*a)*(1 + lam*({_WORTH} - a)) - 1 + (1 - delta)/pi_next)/(delta*lam)"
@@ -23,12 +23,12 @@ _BY_THE_LAW = ["thm3.ii.corrected", "thm3.iii.law", "thm3.iii.law.rising"]
     "At every prior, some plan is a best response when all the other players follow it.",
     where=lambda case: case.n > 1,
     steps=["convexity"],
-    rule="The best response to a common plan is unique, and so continuous by Berge's maximum theorem. Plans "
-    "form a compact convex set in the product topology, so the Schauder-Tychonoff theorem gives a fixed "
-    "point.",
+    unproved="the argument that joins the steps. The best response to a common plan is unique, and so "
+    "continuous by Berge's maximum theorem. Plans form a compact convex set in the product topology, so the "
+    "Schauder-Tychonoff theorem gives a fixed point.",
 )
 def _(case: Team) -> Conditions:
-    yield from first_order(case.equilibrium, "player_marginal(a, (n - 1)*a, pi, H_next)")
+    yield from first_order(case.equilibrium, SYMMETRIC_MARGINAL)
     yield from case.oracle.best_response(case.equilibrium)
 
 
@@ -38,8 +38,9 @@ def _(case: Team) -> Conditions:
     "For `eta_min < prior < 1`, at most one equilibrium is symmetric.",
     where=Team.game_learns,
     steps=_BY_THE_LAW,
-    rule="The first worth fixes the path. By induction, a higher one gives higher worths and no higher "
-    "beliefs for ever, and so more effort over all time, though that is the same in every equilibrium.",
+    unproved="the argument that joins the steps. The first worth fixes the path. By induction, a higher one "
+    "gives higher worths and no higher beliefs for ever, and so more effort over all time, though that is "
+    "the same in every equilibrium.",
 )
 def _(case: Team) -> Conditions:
     yield from along(case.equilibrium, f"a = min(1, {_WORTH}) and {_LAW}")
@@ -51,8 +52,8 @@ def _(case: Team) -> Conditions:
     "For `eta_min < prior < 1`, a symmetric equilibrium has `a_next <= a` in every period.",
     where=Team.game_learns,
     steps=_BY_THE_LAW,
-    rule="Beliefs fall, so by induction a worth that once rose would rise for ever, though actions tend to "
-    "0.",
+    unproved="the argument that joins the steps. Beliefs fall, so by induction a worth that once rose would "
+    "rise for ever, though actions tend to 0.",
 )
 def _(case: Team) -> Conditions:
     yield from along(case.equilibrium, "a_next <= a")
