@@ -2,7 +2,7 @@
 
 Each peer gets the step already parsed, its assumptions in the form that suits it best, and the same time
 limit. Our time includes reading the text, the trip to the worker and the repair of a false step. All times
-are on the wall clock, after a warm-up.
+are on the wall clock, after a warm-up, so run it on an idle machine.
 """
 
 import operator
@@ -157,7 +157,8 @@ def by_z3(statement):
             return z3.ToReal(z3.Int(expr.name)) if expr.name in statement.integers else z3.Real(expr.name)
         if expr.op not in Z3 or (expr.op is Op.POW and expr.args[1].free):
             atom = atoms.setdefault(expr, z3.FreshReal())
-            sides.extend([atom > 0] if expr.op is Op.EXP else [])
+            if expr.op in (Op.EXP, Op.POW):
+                sides.append(z3.Implies(expr.op is Op.EXP or translate(expr.args[0]) > 0, atom > 0))
             return atom
         return Z3[expr.op](*map(translate, expr.args))
 

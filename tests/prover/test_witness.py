@@ -69,6 +69,7 @@ def test_a_root_without_a_closed_form_is_enclosed(text, root):
         "u''(x) < 0 | u function; r > 0; x > 0; u'(x) = exp(-r*x); u(exp(x)) = x*exp(x)",
         "sum(u(k), k, 1, n) = n*u(n) | u function; n integer; n >= 1",
         "F(G(x + 1)) = F(G(x)) | F function; G function",
+        "diff((1 - 2*p)^n, n) < 1 | 0 < p < 1; p != 1/2; n >= 1",
         "diff(log(x), x) = 1/x | x != 0",
     ],
 )
@@ -84,6 +85,7 @@ def test_a_tiny_failure_is_found_and_its_size_shown():
 
 def test_both_sides_are_shown():
     assert search("1/n^2 < 2/(n + 1)^2 | n integer; n >= 2").sides == ("1/4", "2/9")
+    assert search("sum(d^t, t, 0, oo) = 1/(1 - d) | 0 < d <= 1").sides == ("oo", "undefined")
     assert search("x/x = 1").sides == ("undefined", "1")
 
 
@@ -97,6 +99,7 @@ def test_both_sides_are_shown():
         "diff(sqrt(x^4), x) = 2*x",
         "F(x) = F(y) | F function; x = y",
         "x > 0 | log(x) < 1",
+        "m > n | m integer; n integer; n > 0; m > 2^(2^n)",
         "x = 5 | x > 1; x < 0",
     ],
 )

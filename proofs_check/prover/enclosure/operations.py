@@ -16,8 +16,9 @@ from proofs_check.statement import ZERO, Expr, Op
 
 Value: TypeAlias = Fraction | arb
 
-MAX_EXACT_BITS = 1 << 14  # longer fractions are rounded to balls
+MAX_EXACT_BITS = 14_000  # longer fractions, which Python would refuse to print, are rounded to balls
 MAX_TERMS = 2000  # longer sums and products need a closed form
+SIGNS = {Op.EQ: {0}, Op.NE: {-1, 1}, Op.LT: {-1}, Op.LE: {-1, 0}, Op.GT: {1}, Op.GE: {0, 1}}
 
 
 class Undefined(ArithmeticError):
@@ -26,6 +27,20 @@ class Undefined(ArithmeticError):
     def __init__(self, reason: str, expr: Expr = ZERO) -> None:
         super().__init__(reason)
         self.expr = expr
+
+
+class Infinite(Undefined):
+    """A limit, series or integral that equals no number, though it may still be compared with one."""
+
+    def __init__(self, expr: Expr, sign: int) -> None:
+        super().__init__("it diverges", expr)
+        self.sign = sign
+
+
+def gap(relation: Expr) -> Expr:
+    """The left side less the right."""
+    left, right = relation.args
+    return left if right == ZERO else right * -1 if left == ZERO else left - right
 
 
 def is_known(value: Value) -> bool:

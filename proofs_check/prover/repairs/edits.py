@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import reduce
+from functools import lru_cache, reduce
 
 from proofs_check.notation import plain, plain_definition
 from proofs_check.prover.derivatives import product, total
@@ -71,6 +71,7 @@ def part_at(expr: Expr, path: Path) -> Expr:
     return part_at(expr.args[path[0]], path[1:]) if path else expr
 
 
+@lru_cache(maxsize=4096)
 def leaves(expr: Expr) -> int:
     return sum(map(leaves, expr.args)) or 1
 

@@ -1,9 +1,10 @@
-"""Where a claim may fail on a set that sampling would miss. A cut is one more assumption."""
+"""Where a claim may fail on a set that sampling would miss. A cut narrows the assumptions."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import pairwise
 
 from proofs_check.prover.derivatives import NotDifferentiable, derivative
 from proofs_check.prover.enclosure import INFINITIES, SIGNS, gap
@@ -12,7 +13,7 @@ from proofs_check.prover.proof import Budget, OutOfSteps
 from proofs_check.prover.witness.functions import flat
 from proofs_check.prover.witness.isolation import factors
 from proofs_check.prover.witness.problem import STRICT, differentiated, kinks
-from proofs_check.statement import NEGATION, ZERO, Expr, Op, Statement, links, node
+from proofs_check.statement import NEGATION, ZERO, Expr, Op, Statement, links, node, variable
 
 MAX_CUTS = 40
 ALGEBRA_STEPS = 300
@@ -34,7 +35,12 @@ def cuts(statement: Statement) -> list[Expr]:
         ):
             continue
         with suppress(OutOfSteps):
-            if cut.args[1] == ZERO and (sign := facts.sign(cut.args[0])) and sign not in SIGNS[cut.op]:
+            if (
+                cut.op in SIGNS
+                and cut.args[1] == ZERO
+                and (sign := facts.sign(cut.args[0]))
+                and sign not in SIGNS[cut.op]
+            ):
                 continue
         found[cut] = None
     return list(found)
@@ -46,6 +52,8 @@ def _proposals(statement: Statement, facts: Facts) -> Iterator[Expr]:
         yield from _irregularities(part)
     relations = [link for link in links(claim) if INFINITIES.keys().isdisjoint(link.args)]
     inequalities = [link for link in relations if link.op is not Op.EQ]
+    if inequalities and len(names := [variable(name) for name in sorted(claim.free)]) > 2:
+        yield node(Op.AND, *(node(Op.EQ, *pair) for pair in pairwise(names)))
     for link in inequalities:
         yield node(NEGATION[link.op], *link.args)
         if link.op in STRICT:

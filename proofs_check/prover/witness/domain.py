@@ -16,6 +16,7 @@ from flint import arb, arb_mat
 from proofs_check.prover.enclosure import INFINITIES, gap
 from proofs_check.prover.witness.choices import Choice, Span
 from proofs_check.prover.witness.isolation import factors, is_affine, isolate, root_and_slope
+from proofs_check.prover.witness.numerals import integer_in
 from proofs_check.prover.witness.screen import Program, TooCostly, Values, plausible, program
 from proofs_check.statement import ONE, ZERO, Expr, Op, node
 
@@ -63,7 +64,7 @@ class Slot:
 
 
 def _first_integer(low: arb, closed: bool) -> arb:
-    tie = low.unique_fmpz()
+    tie = integer_in(low)
     return low.mid().ceil() if tie is None else arb(tie if closed else tie + 1)
 
 
@@ -112,7 +113,7 @@ class Domain:
             return None
         for name, value in zip(self.solutions, self._solved(values), strict=True):
             if name in self._integers:
-                if (whole := value.unique_fmpz()) is None:
+                if (whole := integer_in(value)) is None:
                     return None
                 value = arb(whole)
             values[name] = value

@@ -10,8 +10,8 @@ from flint import arb
 from numeric.balls import ball, working_precision
 from proofs_check.notation import plain
 from proofs_check.prover.enclosure import Value, enclose, is_known
+from proofs_check.prover.witness.isolation import folded
 from proofs_check.prover.witness.numerals import height
-from proofs_check.prover.witness.problem import folded
 from proofs_check.prover.witness.recheck import PRECISIONS, Finding
 from proofs_check.statement import Expr, Function, Op, Statement, links, variable
 
@@ -113,5 +113,5 @@ def _number(value: Value | None, digits: int) -> str:
     if isinstance(value, Fraction) and height(value) <= LONGEST_FRACTION:
         return str(value)
     if is_known(value):
-        return str(ball(value).str(digits, radius=False))
+        return str(ball(value).str(digits, radius=ball(value).rel_accuracy_bits() < 10))
     return "oo" if value > 0 else "-oo" if value < 0 else "not computed"

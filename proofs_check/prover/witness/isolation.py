@@ -3,13 +3,17 @@
 from __future__ import annotations
 
 import math
+from fractions import Fraction
+from functools import lru_cache
 
 from proofs_check.prover.derivatives import derivative, product, total
-from proofs_check.statement import ZERO, Expr, Op, node, number
+from proofs_check.prover.enclosure import Undefined, enclose
+from proofs_check.statement import ONE, ZERO, Expr, Op, node, number
 
 _TWO = number(2)
 
 
+@lru_cache(maxsize=4096)
 def degree(expr: Expr, name: str) -> float:
     """As a polynomial in the variable, as written; infinite if it is none."""
     if name not in expr.free:
@@ -34,6 +38,7 @@ def is_affine(expr: Expr, name: str) -> bool:
 
 def root_and_slope(affine: Expr, name: str) -> tuple[Expr, Expr]:
     slope = derivative(affine, name)
+    slope = slope if slope.free else folded(slope)
     return -affine.substitute({name: ZERO}) / slope, slope
 
 
@@ -90,7 +95,30 @@ def factors(expr: Expr) -> list[Expr]:
     if not expr.free or expr.op is Op.EXP:
         return []
     if expr.op is Op.MUL:
-        return [factor for arg in expr.args for factor in factors(arg)]
+        return list(dict.fromkeys(factor for arg in dict.fromkeys(expr.args) for factor in factors(arg)))
     if expr.op in (Op.NEG, Op.DIV, Op.POW, Op.SQRT, Op.CBRT, Op.ABS):
         return factors(expr.args[0])
     return [expr]
+
+
+@lru_cache(maxsize=4096)
+def folded(expr: Expr) -> Expr:
+    """`expr` with its rational parts worked out, and without the zeros and ones that leaves."""
+    if expr.op is Op.NUMBER or expr.op is Op.VARIABLE:
+        return expr
+    if not expr.free:
+        try:
+            if isinstance(value := enclose(expr, {}), Fraction):
+                return number(value)
+        except Undefined:
+            return expr
+    if expr.op not in (Op.ADD, Op.MUL, Op.NEG, Op.DIV, Op.POW, Op.EXP, Op.LOG, Op.SQRT):
+        return expr
+    expr = expr.map(folded)
+    if expr.op is Op.NEG and expr.args[0].op is Op.NEG:
+        return expr.args[0].args[0]
+    if expr.op is Op.MUL and expr.args[0] == number(-1):
+        return -product(expr.args[1:])
+    if expr.op is Op.DIV and expr.args[1] == ONE:
+        return expr.args[0]
+    return total(expr.args) if expr.op is Op.ADD else product(expr.args) if expr.op is Op.MUL else expr

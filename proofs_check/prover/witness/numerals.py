@@ -27,6 +27,12 @@ def midpoint(value: arb) -> Fraction | None:
     return Fraction(mantissa << exponent) if exponent >= 0 else Fraction(mantissa, 1 << -exponent)
 
 
+def integer_in(value: arb) -> int | None:
+    """The only integer in the ball, if there is one and it is short enough to write down."""
+    whole = value.unique_fmpz() if abs(value) < 1e70 else None
+    return None if whole is None else int(whole)
+
+
 def simplest(value: arb) -> Fraction | None:
     """The first convergent of the ball's midpoint that lies in the ball, or a shorter decimal.
 

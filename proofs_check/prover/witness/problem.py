@@ -7,15 +7,15 @@ from dataclasses import replace
 from enum import Enum, auto
 from fractions import Fraction
 from functools import cached_property
-from itertools import combinations, islice
+from itertools import chain, combinations, islice
 
 from flint import arb
 
 from numeric.balls import ball
-from proofs_check.prover.derivatives import product, total
-from proofs_check.prover.enclosure import INFINITIES, Undefined, enclose, gap
+from proofs_check.prover.enclosure import INFINITIES, gap
 from proofs_check.prover.witness.domain import Domain
 from proofs_check.prover.witness.functions import Functions, flat, with_functions
+from proofs_check.prover.witness.isolation import folded
 from proofs_check.prover.witness.numerals import (
     LONG_HEIGHT,
     complexity,
@@ -28,7 +28,7 @@ from proofs_check.prover.witness.numerals import (
 )
 from proofs_check.prover.witness.recheck import Finding, Point, recheck
 from proofs_check.prover.witness.screen import Program, TooCostly, Values, holds, program
-from proofs_check.statement import ONE, Expr, Op, Statement, links, node, number
+from proofs_check.statement import Expr, Op, Statement, links, node, number
 
 SHRINKING_WORK = 20_000  # for each variable, in operations of the screen
 STRICT = (Op.LT, Op.GT, Op.NE)
@@ -91,7 +91,10 @@ class Problem:
 
     def findings(self, values: Values) -> Iterator[Finding]:
         """The rechecks of the simplest exact points near `values` that look the same."""
-        for point in self._points(self._shrunk(values)):
+        shrunk = self._shrunk(values)
+        # A NaN can be "unknown" at the simpler point, though it was "undefined" at the first.
+        doubtful = shrunk is not values and self.outlook(values) is Outlook.UNDEFINED
+        for point in chain(self._points(shrunk), self._points(values) if doubtful else ()):
             if (finding := recheck(self.statement, point)) is not None:
                 yield finding
 
@@ -185,25 +188,3 @@ def kinks(part: Expr) -> list[Expr]:
     if part.op in (Op.MAX, Op.MIN):
         return [first - second for first, second in combinations(part.args, 2)]
     return [part.args[0]] if part.op is Op.ABS else []
-
-
-def folded(expr: Expr) -> Expr:
-    """`expr` with its rational parts worked out, and without the zeros and ones that leaves."""
-    if expr.op is Op.NUMBER or expr.op is Op.VARIABLE:
-        return expr
-    if not expr.free:
-        try:
-            if isinstance(value := enclose(expr, {}), Fraction):
-                return number(value)
-        except Undefined:
-            return expr
-    if expr.op not in (Op.ADD, Op.MUL, Op.NEG, Op.DIV, Op.POW, Op.EXP, Op.LOG, Op.SQRT):
-        return expr
-    expr = expr.map(folded)
-    if expr.op is Op.NEG and expr.args[0].op is Op.NEG:
-        return expr.args[0].args[0]
-    if expr.op is Op.MUL and expr.args[0] == number(-1):
-        return -product(expr.args[1:])
-    if expr.op is Op.DIV and expr.args[1] == ONE:
-        return expr.args[0]
-    return total(expr.args) if expr.op is Op.ADD else product(expr.args) if expr.op is Op.MUL else expr

@@ -14,7 +14,7 @@ from flint import arb
 
 from numeric.balls import NAN, ball, integer_power, power
 from proofs_check.prover.enclosure import INFINITIES, MAX_TERMS, Undefined, enclose, gap
-from proofs_check.prover.witness.numerals import height, simplest
+from proofs_check.prover.witness.numerals import height, integer_in, simplest
 from proofs_check.statement import BINDERS, Expr, Op, links
 
 SCREEN_BITS = 256
@@ -45,7 +45,8 @@ def plausible(op: Op, difference: arb) -> bool:
 
 
 def _binomial(n: arb, k: arb) -> arb:
-    return n.bin(int(k.unique_fmpz())) if k.is_integer() and 0 <= k < 10**6 else arb(0) if k < 0 else NAN
+    count = integer_in(k)
+    return NAN if count is None or count > 10**6 else n.bin(count) if count >= 0 else arb(0)
 
 
 _OPERATIONS: dict[Op, Callable[..., arb]] = {
@@ -153,7 +154,7 @@ class Program:
         self.cost += term.cost * int(length) if length < MAX_TERMS else CALCULUS_COST
 
         def accumulate(values: Values) -> arb:
-            low, high = (bound.unique_fmpz() for bound in bounds(values))
+            low, high = map(integer_in, bounds(values))
             if low is None or high is None or high < low - 1:
                 return NAN
             if high - low > (MAX_TERMS if fixed else min(MAX_TERMS, LOOP_WORK // term.cost)):
@@ -161,7 +162,7 @@ class Program:
                     return _by_enclosure(expr, values)
                 raise TooCostly
             total, inner = arb(start), dict(values)
-            for k in range(int(low), int(high) + 1):
+            for k in range(low, high + 1):
                 inner[index] = arb(k)
                 total = combine(total, term(inner)[0])
             return total

@@ -19,7 +19,7 @@ from proofs_check.prover.witness.problem import Outlook, Problem, assuming
 from proofs_check.prover.witness.recheck import Finding
 from proofs_check.prover.witness.screen import Values
 from proofs_check.prover.witness.valleys import Valley
-from proofs_check.statement import Op, Statement, node, variable
+from proofs_check.statement import Op, Statement, links, node, variable
 
 SAMPLES = 480
 # Budgets, in operations of the screen, of which a few million run in a second.
@@ -100,7 +100,7 @@ def _stages(problems: Sequence[Problem], rng: Random) -> Iterator[Iterable[Lead]
         for problem in problems:
             yield samples(problem, choices, SAMPLES // share, SAMPLING_WORK // share)
     for cut in cuts(main.statement):
-        narrowed = assuming(main.statement, cut)
+        narrowed = assuming(main.statement, *links(cut))
         yield (lead for problem in _variants(Problem(narrowed), 3) for lead in _explore(problem, rng))
     for problem in problems[:2]:
         starts = _feasible_coordinates(problem, rng)
