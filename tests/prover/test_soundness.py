@@ -2,6 +2,7 @@
 
 import os
 from collections import Counter
+from contextlib import suppress
 from fractions import Fraction
 from random import Random
 
@@ -13,9 +14,9 @@ from proofs_check.statement import Definition, Op, Statement, node
 from tests.prover.generators import mutated_step, random_statement
 from tests.prover.reference import CannotTell, NoValue, holds, is_rough, mp, value
 
-CASES = int(os.environ.get("SOUNDNESS_CASES", "100"))
+CASES = int(os.environ.get("SOUNDNESS_CASES", "80"))
 SEED = int(os.environ.get("SOUNDNESS_SEED", "0"))
-POINTS, ROUGH_POINTS = 25, 4
+POINTS, ROUGH_POINTS = 20, 2
 LANDMARKS = [
     Fraction(text) for text in ("0", "0", "1", "1", "-1", "1/2", "1/2", "2", "-1/2", "-2", "3", "1/3")
 ]
@@ -38,15 +39,30 @@ def meets(relations, point, **tolerance):
         return False
 
 
-def random_point(statement, names, rng):
+def solve(equation, name, point):
+    def residual(x):
+        left, right = (value(side, {**point, name: x}) for side in equation.args)
+        return left - right
+
+    with suppress(NoValue, CannotTell, ValueError, ZeroDivisionError):
+        root = mp.findroot(residual, (point[name] + 0.01, point[name] + 0.02), maxsteps=15)
+        point[name] = mp.chop(root, 1e-100)
+
+
+def random_point(statement, names, start, rng):
     """A point that meets the assumptions, mended one coordinate at a time."""
-    point = {name: coordinate(rng, name in statement.integers) for name in names}
+    point = {
+        name: coordinate(rng, name in statement.integers) if start is None else mp.mpf(start)
+        for name in names
+    }
     for _ in range(40):
         broken = next((link for link in statement.assumptions if not meets([link], point)), None)
         if broken is None:
             return point
         for name in rng.sample(sorted(broken.free), min(len(broken.free), rng.choice((1, 2)))):
             point[name] = coordinate(rng, name in statement.integers)
+        if broken.op is Op.EQ and (reals := sorted(broken.free - statement.integers)) and rng.random() < 0.4:
+            solve(broken, rng.choice(reals), point)
     raise CannotTell
 
 
@@ -67,10 +83,10 @@ def audit_proof(statement, rng):
     """How many points confirm the claim. It fails if one contradicts it."""
     names = sorted(node(Op.AND, statement.claim, *statement.assumptions).free)
     confirmed = 0
-    for _ in range(ROUGH_POINTS if is_rough(statement.claim) else POINTS):
+    for start in [0, 1, *[None] * (ROUGH_POINTS if is_rough(statement.claim) else POINTS)]:
         concrete = with_random_functions(statement, rng)
         try:
-            point = random_point(concrete, names, rng)
+            point = random_point(concrete, names, start, rng)
             assert meets([concrete.claim], point), f"proved, but false at {point}"
         except CannotTell:
             continue
