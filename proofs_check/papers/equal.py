@@ -13,7 +13,7 @@ from typing import Any
 
 from numeric.continuous import Game, Model, Player
 from proofs_check.claims import Conditions, Paper, holds, observed
-from proofs_check.papers.dks.games import GameCase, sample_bandit
+from proofs_check.papers.dks.games import GameCase, argued, sample_bandit
 from symbolic import continuous
 
 NEITHER, FIRST, BOTH = (0, 0), (1, 0), (1, 1)
@@ -72,8 +72,11 @@ PAPER = Paper(
     "The planner has all n players risky above `cutoff(n) = r*s/((r + n)*(h - s) + r*s)`, where each earns "
     "`V(p, n)`, and all safe up to it.",
     steps=["team.value", "team.pasting", "team.working", "team.idle"],
-    rule="V is convex and leaves s with slope 0, so each player's gain is positive above the cutoff and not "
-    "below it. The value thus solves the planner's Bellman equation, and the verification theorem applies.",
+    unproved=argued(
+        "V is convex and leaves s with slope 0, so each player's gain is positive above the cutoff and not "
+        "below it. The value thus solves the planner's Bellman equation, and the verification theorem "
+        "applies."
+    ),
 )
 def team(case: EqualCase) -> Conditions:
     n = case.random.randint(1, 4)
@@ -120,9 +123,11 @@ PAPER.step(
     "Two equal players have no equilibrium in cutoff strategies",
     "No pair of cutoffs is an equilibrium of two equal players.",
     steps=["team.idle", "no_cutoffs.start", "no_cutoffs.lead"],
-    rule="By the Bellman equation, the lower cutoff must be the single agent's, where payoffs are below the "
-    "diagonal, so the other player rides free until he meets it, before s/h. The pioneer earns less, so he "
-    "is still below the diagonal there, and would rather play safe.",
+    unproved=argued(
+        "By the Bellman equation, the lower cutoff must be the single agent's, where payoffs are below the "
+        "diagonal, so the other player rides free until he meets it, before s/h. The pioneer earns less, so "
+        "he is still below the diagonal there, and would rather play safe."
+    ),
 )
 def no_cutoffs(case: EqualCase) -> Conditions:
     game = case.game

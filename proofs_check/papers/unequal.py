@@ -14,7 +14,7 @@ from typing import Any
 from numeric.continuous import Game, Player
 from numeric.inputs import exact, in_range
 from proofs_check.claims import Conditions, Paper, holds, observed
-from proofs_check.papers.dks.games import GameCase, sample_bandit, sample_toward
+from proofs_check.papers.dks.games import GameCase, argued, sample_bandit, sample_toward
 from symbolic import continuous
 
 FIRST, BOTH = (1, 0), (1, 1)
@@ -95,10 +95,12 @@ PAPER.whole(
     "The only possible cutoffs in equilibrium are `pbar_1` for player 1 and `pprime_2`, where `vbar_2` "
     "meets `D_2`, for player 2. They make an equilibrium if and only if `vbar_1` has met `D_1` by then.",
     steps=["cutoffs.start", "cutoffs.rising", "cutoffs.upward.player1", "cutoffs.upward.player2"],
-    rule="By the Bellman equation, the lower cutoff must be pbar_1 and player 1's alone, and then each "
-    "player's best response to a risky partner is risky exactly above his diagonal. Both meet their "
-    "diagonals above their own thresholds, where a payoff cannot fall back through it, so the verification "
-    "theorem applies.",
+    unproved=argued(
+        "By the Bellman equation, the lower cutoff must be pbar_1 and player 1's alone, and then each "
+        "player's best response to a risky partner is risky exactly above his diagonal. Both meet their "
+        "diagonals above their own thresholds, where a payoff cannot fall back through it, so the "
+        "verification theorem applies."
+    ),
 )
 def cutoffs(case: UnequalCase) -> Conditions:
     game = case.game
@@ -183,8 +185,10 @@ PAPER.step(
     "With the lump sums `h` and `h_2`, and player 1 the one with the lower ratio of safe payoff to surplus, "
     "a cutoff equilibrium exists if and only if `s_2/(h_2 - s_2) >= kappa*s/(h - s)`.",
     steps=["answer", "lumps.units"],
-    rule="Multiplying all that player 2 earns by h/h_2 changes no best response, and makes the lump sums "
-    "equal.",
+    unproved=argued(
+        "Multiplying all that player 2 earns by h/h_2 changes no best response, and makes the lump sums "
+        "equal."
+    ),
 )
 def lumps(case: UnequalCase) -> Conditions:
     s, h = case.point["s"], case.point["h"]

@@ -103,7 +103,13 @@ _step(
     "lambda/lambda_2*s > lambda*s and " + for_both("lambda_{i}/lambda*w - p*g_{i} >= c_{i}(p)"),
     "w >= lambda/lambda_2*s",
 )
-PAPER.whole("b1", "The steps of the proof of Proposition 1", "Each step of Appendix B.1 holds.", _proof)
+PAPER.whole(
+    "b1",
+    "The steps of the proof of Proposition 1",
+    "The identities and signs of Appendix B.1 hold: the stated value's pieces solve their equations, are "
+    "convex and paste smoothly, and each player's benefit compares with his cost as stated.",
+    _proof,
+)
 
 
 @PAPER.check(

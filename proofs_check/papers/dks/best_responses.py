@@ -2,6 +2,7 @@
 
 from proofs_check.claims import Conditions, Erratum, holds, observed
 from proofs_check.papers.dks.case import BOTH, FIRST, NEITHER, SECOND, ModelCase
+from proofs_check.papers.dks.games import argued
 from proofs_check.papers.dks.paper import PAPER, derived_for_both, for_both
 from symbolic import continuous
 
@@ -25,8 +26,8 @@ PAPER.step(
     assume=["pbar_1 < x < p < pbar_2", "v_2(p) = s"],
     let={"v_2(p)": "g_2*p + (vbar_2(x) - g_2*x)*u_2(p)/u_2(x)"},
     erratum=Erratum(
-        "If player 1 is risky only on (pbar_1, x], player 2's value falls to s at a belief p above x and "
-        "then stays there, so it has a kink where player 1's action is constant, contrary to footnote 2.",
+        "Footnote 2 misses a kink: if player 1 is risky only on (pbar_1, x], player 2's value can fall to s "
+        "at some p > x and then stay flat.",
         minor=True,
     ),
 )
@@ -38,9 +39,11 @@ PAPER.step(
     "Where the other player's action is constant, a player's value is continuously differentiable, except "
     "where the other is safe and the value falls to `s` below `pbar_i`.",
     steps=["odes", "rule.advantage", "rule.idle", "footnote2.pasting"],
-    rule="The value solves an ODE between the player's own switches, which occur on his diagonal if the "
-    "other is risky, and at s otherwise. The first kind pastes smoothly, and so does a start from s, which "
-    "a best response makes only at pbar_i.",
+    unproved=argued(
+        "The value solves an ODE between the player's own switches, which occur on his diagonal if the "
+        "other is risky, and at s otherwise. The first kind pastes smoothly, and so does a start from s, "
+        "which a best response makes only at pbar_i."
+    ),
 )
 def smooth_values(case: ModelCase) -> Conditions:
     profile = case.game.cutoff_profile()
@@ -99,8 +102,10 @@ PAPER.step(
     "risky only where `v_i >= D_i` and safe only where `v_i <= D_i`; a lone risky player has `v_i >= s`; "
     "and both are safe only where `p <= pbar_1`.",
     steps=["eq3", "odes", "rule.advantage", "rule.idle", "prop2.order"],
-    rule="By the steps, these conditions say that each action attains the maximum in (3), which by the "
-    "verification theorem is what makes a best response.",
+    unproved=argued(
+        "By the steps, these conditions say that each action attains the maximum in (3), which by the "
+        "verification theorem is what makes a best response."
+    ),
 )
 def diagonals_decide(case: ModelCase) -> Conditions:
     for profile in case.equilibria:
@@ -129,9 +134,11 @@ PAPER.step(
     "Nobody experiments below player 1's own threshold",
     "In any equilibrium both players are safe on `[0, pbar_1]`, so no equilibrium is efficient.",
     steps=["rule.equilibrium", "prop2.order", "prop2.diagonal", "prop2.alone"],
-    rule="Just above the lowest belief with experimentation, payoffs start from s (if that belief is 0, a "
-    "risky player's starts from 0). Were it below pbar_1, two risky players would be below their diagonals "
-    "and a lone one below s; yet the planner goes on to pstar_1 < pbar_1.",
+    unproved=argued(
+        "Just above the lowest belief with experimentation, payoffs start from s (if that belief is 0, a "
+        "risky player's starts from 0). Were it below pbar_1, two risky players would be below their "
+        "diagonals and a lone one below s; yet the planner goes on to pstar_1 < pbar_1."
+    ),
 )
 def no_efficient_equilibrium(case: ModelCase) -> Conditions:
     game = case.game

@@ -11,11 +11,12 @@ from proofs_check.papers.dks.case import (
     first_meeting,
     has_no_cutoff_equilibrium,
 )
+from proofs_check.papers.dks.games import argued
 from proofs_check.papers.dks.paper import PAPER
 
 _AT_K1 = Erratum(
-    "In Proposition 4's equilibrium with k = 1, player 2 rides free all the way to his diagonal, so p_S^2 "
-    "equals p'_2; Proposition 5's strict inequality needs k > 1."
+    "Proposition 5's strict inequality p_S^2 > p'_2 needs k > 1: in the equilibrium with k = 1, the two "
+    "beliefs are equal."
 )
 PAPER.whole(
     "prop5",
@@ -43,7 +44,9 @@ def _described(case: ModelCase) -> list[SwitchingProfile]:
     "Switching brings player 1 to his diagonal earlier",
     "In any equilibrium of Proposition 4, `pS_1 < pprime_1`.",
     steps=["lemma1", "footnote5", "prop5.proof.order.corrected"],
-    rule="Player 2 takes a turn below pS_1, so vbar_1 < v_1 = D_1 there, and vbar_1 meets D_1 later.",
+    unproved=argued(
+        "Player 2 takes a turn below pS_1, so vbar_1 < v_1 = D_1 there, and vbar_1 meets D_1 later."
+    ),
 )
 def first_is_earlier(case: ModelCase) -> Conditions:
     for profile in _described(case):
@@ -55,8 +58,8 @@ def first_is_earlier(case: ModelCase) -> Conditions:
     "prop5.ii",
     "Switching brings player 2 to his diagonal later",
     "In any equilibrium of Proposition 4, `pS_2 > pprime_2`.",
-    where=has_no_cutoff_equilibrium,
-    steps=["lemma1.ii", "prop4.k1"],
+    where=lambda case: has_no_cutoff_equilibrium(case) and case.standard.is_equilibrium,
+    steps=["lemma1.ii"],
     rule="If player 1 works alone up to pS_2, then v_2 is vbar_2 there, and pS_2 is Lemma 1's unique root.",
     erratum=_AT_K1,
     witness=ALIKE,
@@ -78,8 +81,10 @@ def second_is_later(case: ModelCase) -> Conditions:
     "Switching below his diagonal brings player 2 to it later",
     "In Proposition 4, `pS_2 > pprime_2` if k > 1, and `pS_2 = pprime_2` if k = 1.",
     steps=["lemma1", "footnote5", "prop5.proof.order.corrected"],
-    rule="If k > 1, player 2 takes a turn below pS_2, so vbar_2 > v_2 = D_2 there, and vbar_2 has met D_2 "
-    "earlier. If k = 1, v_2 is vbar_2 up to pS_2.",
+    unproved=argued(
+        "If k > 1, player 2 takes a turn below pS_2, so vbar_2 > v_2 = D_2 there, and vbar_2 has met D_2 "
+        "earlier. If k = 1, v_2 is vbar_2 up to pS_2."
+    ),
 )
 def second_is_no_earlier(case: ModelCase) -> Conditions:
     pprime_2, profile = case.game.p2_prime, case.switching
@@ -131,9 +136,11 @@ def ordered_from_the_start(case: ModelCase) -> Conditions:
     "Switching helps player 1 and hurts player 2 from the first switch on",
     "`vbar_1 < v_1` and `vbar_2 > v_2` from player 2's first turn up to `max(pS_1, pS_2)`.",
     steps=["footnote3", "footnote5", "prop5.proof.first", "prop5.proof.second"],
-    rule="Player 2 works alone only below pS_1 < s/g_1, where v_1 <= D_1, and there the steps and the "
-    "comparison theorem for ODEs part the payoffs strictly. Where player 1 works alone they solve the same "
-    "ODEs, which keeps their order.",
+    unproved=argued(
+        "Player 2 works alone only below pS_1 < s/g_1, where v_1 <= D_1, and there the steps and the "
+        "comparison theorem for ODEs part the payoffs strictly. Where player 1 works alone they solve the "
+        "same ODEs, which keeps their order."
+    ),
 )
 def ordered_from_the_switch(case: ModelCase) -> Conditions:
     profile = case.switching
@@ -150,9 +157,11 @@ def ordered_from_the_switch(case: ModelCase) -> Conditions:
     "There is an equilibrium in which only player 2 uses a cutoff strategy if and only if "
     "`lambda_2 > lambdastar_2`.",
     steps=["prop3", "prop4.k1", "prop4.complete", "prop5.corrected"],
-    rule="Above lambdastar_2, vbar_1 is below D_1 at pprime_2, so k = 1 gives one. Otherwise any "
-    "equilibrium not in cutoffs has k > 1 and pS_1 < pprime_1 <= pprime_2 < pS_2, so player 2 takes a turn "
-    "and rides free above it.",
+    unproved=argued(
+        "Above lambdastar_2, vbar_1 is below D_1 at pprime_2, so k = 1 gives one. Otherwise any equilibrium "
+        "not in cutoffs has k > 1 and pS_1 < pprime_1 <= pprime_2 < pS_2, so player 2 takes a turn and "
+        "rides free above it."
+    ),
 )
 def one_cutoff(case: ModelCase) -> Conditions:
     found = any(profile.cutoffs[0] is None and profile.cutoffs[1] is not None for profile in case.equilibria)
@@ -168,7 +177,7 @@ def one_cutoff(case: ModelCase) -> Conditions:
     "falls to `lambdastar_2`.",
     where=has_no_cutoff_equilibrium,
     steps=["prop3.threshold", "prop5.i"],
-    rule="pprime_1 - pprime_2 is continuous, and 0 at lambdastar_2.",
+    unproved=argued("pprime_1 - pprime_2 is continuous, and 0 at lambdastar_2."),
 )
 def vanishing_pause(case: ModelCase) -> Conditions:
     _, start, end = case.standard.thresholds
@@ -198,8 +207,8 @@ def _earlier_cutoff(case: ModelCase) -> SwitchingProfile:
     "In the equilibrium in which only player 2 uses a cutoff, that cutoff is `pprime_2`, as with k = 1.",
     where=has_no_cutoff_equilibrium,
     erratum=Erratum(
-        "The text around Corollary 1 identifies the equilibrium in which only player 2 uses a cutoff with k "
-        "= 1, but k = 2 gives a continuum of others, with lower cutoffs.",
+        "Section 4.2 identifies the equilibrium in which only player 2 uses a cutoff with k = 1, but k = 2 "
+        "gives a continuum of others.",
         minor=True,
     ),
     witness=ALIKE,
@@ -215,8 +224,10 @@ def only_k1(case: ModelCase) -> Conditions:
     "and none has a cutoff above `pprime_2`.",
     where=has_no_cutoff_equilibrium,
     steps=["cor1", "prop4.sequences.corrected"],
-    rule="By continuity, k = 2 with any switch just below pprime_2 keeps pS_2 < pS_1 and v_2 > s, so player "
-    "2 works from that switch on. He cannot ride free beyond pprime_2, where vbar_2 is above D_2.",
+    unproved=argued(
+        "By continuity, k = 2 with any switch just below pprime_2 keeps pS_2 < pS_1 and v_2 > s, so player "
+        "2 works from that switch on. He cannot ride free beyond pprime_2, where vbar_2 is above D_2."
+    ),
 )
 def many_cutoffs(case: ModelCase) -> Conditions:
     profile = _earlier_cutoff(case)

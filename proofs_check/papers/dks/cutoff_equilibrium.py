@@ -3,6 +3,7 @@
 from numeric.continuous import Model
 from proofs_check.claims import Conditions, Erratum, holds, observed
 from proofs_check.papers.dks.case import ModelCase
+from proofs_check.papers.dks.games import argued
 from proofs_check.papers.dks.paper import PAPER, PPRIME_2
 from symbolic import continuous
 
@@ -28,9 +29,11 @@ PAPER.whole(
         "prop3.proof.pasting",
         "footnote5.upward.player1",
     ],
-    rule="Player 1's cutoff is pbar_1, and player 2's payoff is below D_2 up to pprime_2 and, being convex "
-    "and rising, above it afterwards, so pprime_2 is his only best cutoff. Player 1's payoff crosses D_1 "
-    "only upward, so risky is his best response above pprime_2 exactly when he has met D_1 by then.",
+    unproved=argued(
+        "Player 1's cutoff is pbar_1, and player 2's payoff is below D_2 up to pprime_2 and, being convex "
+        "and rising, above it afterwards, so pprime_2 is his only best cutoff. Player 1's payoff crosses "
+        "D_1 only upward, so risky is his best response above pprime_2 exactly when he has met D_1 by then."
+    ),
 )
 def cutoffs(case: ModelCase) -> Conditions:
     game = case.game
@@ -62,9 +65,11 @@ def cutoffs(case: ModelCase) -> Conditions:
         "prop3.proof.myopic",
         "prop3.proof.alike",
     ],
-    rule="By the implicit function theorem, pprime_2 - pprime_1 is continuous and strictly decreasing in "
-    "lambda_2. It is positive near s/h, where pprime_2 > pbar_2 tends to 1 while pprime_1 < s/g_1, and "
-    "negative at 1, where the diagonals coincide and vbar_2 > vbar_1; so it has exactly one root.",
+    unproved=argued(
+        "By the implicit function theorem, pprime_2 - pprime_1 is continuous and strictly decreasing in "
+        "lambda_2. It is positive near s/h, where pprime_2 > pbar_2 tends to 1 while pprime_1 < s/g_1, and "
+        "negative at 1, where the diagonals coincide and vbar_2 > vbar_1; so it has exactly one root."
+    ),
 )
 def threshold(case: ModelCase) -> Conditions:
     game = case.game

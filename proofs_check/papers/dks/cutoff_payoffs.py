@@ -6,6 +6,7 @@ from mpmath import mpmathify
 
 from proofs_check.claims import Conditions, Erratum, holds, observed
 from proofs_check.papers.dks.case import BOTH, FIRST, UNLIKE, ModelCase, has_cutoff_equilibrium
+from proofs_check.papers.dks.games import argued
 from proofs_check.papers.dks.paper import PAPER, PPRIME_2, derived_for_both, for_both
 from symbolic import continuous
 
@@ -16,8 +17,8 @@ from symbolic import continuous
     "In the cutoff equilibrium, player 2 inefficiently rides free on `(pstar_2, pprime_2]`.",
     where=lambda case: has_cutoff_equilibrium(case) and case.felt(case.game.p1_star, case.game.p2_prime),
     erratum=Erratum(
-        "After Proposition 3, player 2 is said to ride free on all of (p*_2, p'_2], but p*_2 can lie below "
-        "pbar_1, and up to pbar_1 player 1 is safe as well.",
+        "Player 2 is said to ride free on all of (p*_2, p'_2], but p*_2 can lie below pbar_1, where player "
+        "1 is safe as well.",
         minor=True,
     ),
     witness={"r": "10", "s": "1", "h": "2", "lam2": "0.986"},
@@ -36,7 +37,9 @@ def rides_free(case: ModelCase) -> Conditions:
     "the part of it above `pbar_1`.",
     where=lambda case: has_cutoff_equilibrium(case) and case.felt(case.game.p1_star, case.game.p2_prime),
     steps=["prop1", "prop3", "b2"],
-    rule="Compare the policies of Propositions 1 and 3 on that interval, which by Appendix B.2 is not empty.",
+    unproved=argued(
+        "Compare the policies of Propositions 1 and 3 on that interval, which by Appendix B.2 is not empty."
+    ),
 )
 def inefficiently_safe(case: ModelCase) -> Conditions:
     p = case.inside(max(case.game.p2_star, case.game.p1_bar), case.game.p2_prime)
@@ -56,11 +59,20 @@ PAPER.step(
 @PAPER.check(
     "fig2",
     "Player 1's payoff kinks only at pprime_2, and player 2's only at pbar_1",
-    "In the cutoff equilibrium the payoffs are `s`, then `vbar_i(p)`, then `vr_i(p)`. Player 1's is "
-    "strictly convex above `pbar_1`, and smooth but for a kink at `pprime_2`. Player 2's is strictly "
-    "concave up to `pprime_2` and strictly convex beyond, and smooth but for a kink at `pbar_1`.",
+    "With the cutoffs `pbar_1` and `pprime_2`, the payoffs are `s`, then `vbar_i(p)`, then `vr_i(p)`. "
+    "Player 1's is strictly convex above `pbar_1`, and smooth but for a kink at `pprime_2`. Player 2's is "
+    "strictly concave up to `pprime_2` and strictly convex beyond, and smooth but for a kink at `pbar_1`.",
     where=has_cutoff_equilibrium,
-    steps=["prop3", "footnote4", "curvature", "fig2.start", "fig2.kink"],
+    steps=[
+        "lemma1.ii",
+        "footnote3",
+        "footnote4",
+        "curvature",
+        "prop3.proof.convex",
+        "prop3.proof.pasting",
+        "fig2.start",
+        "fig2.kink",
+    ],
     rule="The steps give the curvature of each piece, and the one-sided slopes where two pieces meet.",
 )
 def shapes(case: ModelCase) -> Conditions:
@@ -109,8 +121,8 @@ def _optimistic(case: ModelCase) -> Fraction:
     "In the cutoff equilibrium, player 1's payoff is lower than player 2's at each belief.",
     where=has_cutoff_equilibrium,
     erratum=Erratum(
-        "The end of section 4.1 says that player 1's payoff is lower at each belief, but it is so only up to "
-        "a crossing, and is the higher one at more optimistic beliefs."
+        "Section 4.1 says that player 1's payoff is lower at each belief, but it is so only up to a "
+        "crossing, and higher beyond."
     ),
     witness=UNLIKE,
 )
@@ -126,8 +138,10 @@ def lower_everywhere(case: ModelCase) -> Conditions:
     "crossing, and higher above it.",
     where=has_cutoff_equilibrium,
     steps=["prop3", "fig2.start", "flows", "lower.slopes"],
-    rule="v_2 - v_1 leaves 0 upward at pbar_1, and is negative at 1. At a zero it rises below both pcheck "
-    "and pprime_2, and falls above either, so it changes sign once.",
+    unproved=argued(
+        "v_2 - v_1 leaves 0 upward at pbar_1, and is negative at 1. At a zero it rises below both pcheck "
+        "and pprime_2, and falls above either, so it changes sign once."
+    ),
 )
 def lower_at_first(case: ModelCase) -> Conditions:
     r, s, h, lam2 = (case.point[name] for name in ("r", "s", "h", "lam2"))

@@ -5,6 +5,7 @@ The draft states these without proof. The steps here supply one.
 
 from proofs_check.claims import Conditions, holds
 from proofs_check.papers.dks.case import ModelCase, has_cutoff_equilibrium, turns_of_player_2
+from proofs_check.papers.dks.games import argued
 from proofs_check.papers.dks.paper import PAPER
 
 
@@ -13,8 +14,10 @@ from proofs_check.papers.dks.paper import PAPER
     "Player 2 can be encouraged to experiment below his own threshold",
     "For every `lambda_2`, there are equilibria in which player 2 experiments below `pbar_2`.",
     steps=["prop4.sequences.corrected", "prop2.order", "fig2.start"],
-    rule="Take k = 3 and a first switch just above pbar_1, where vbar_2 > s. By continuity, player 2's "
-    "payoff stays above s if his turn is short enough.",
+    unproved=argued(
+        "Take k = 3 and a first switch just above pbar_1, where vbar_2 > s. By continuity, player 2's "
+        "payoff stays above s if his turn is short enough."
+    ),
 )
 def encouraged(case: ModelCase) -> Conditions:
     yield holds("ptilde_1 < pbar_2", ptilde_1=case.taking_turns(3, below=case.game.p2_bar).thresholds[1])
@@ -26,9 +29,12 @@ def encouraged(case: ModelCase) -> Conditions:
     "If the cutoff equilibrium exists, no equilibrium pays player 1 less, or player 2 more, at any belief.",
     where=has_cutoff_equilibrium,
     steps=["prop3", "prop4.complete", "prop5.proof.order.corrected", "worst.help", "worst.delay"],
-    rule="In another equilibrium, player 1 could stay risky above pbar_1; his payoff would then grow with "
-    "the length in log-odds of player 2's work below the belief, which is no shorter. Player 2 earns at "
-    "most vbar_2 up to pS_2, as he could in the cutoff equilibrium, and above pS_2 both payoffs solve (10).",
+    unproved=argued(
+        "In another equilibrium, player 1 could stay risky above pbar_1; his payoff would then grow with "
+        "the length in log-odds of player 2's work below the belief, which is no shorter. Player 2 earns at "
+        "most vbar_2 up to pS_2, as he could in the cutoff equilibrium, and above pS_2 both payoffs solve "
+        "(10)."
+    ),
 )
 def worst_for_the_stronger(case: ModelCase) -> Conditions:
     cutoff, other = case.equilibria
@@ -57,9 +63,11 @@ PAPER.step(
         "worst.delay.peak",
         "worst.delay.recovery",
     ],
-    rule="Per unit of log-odds, a turn adds at most loss(p) <= loss(pbar_2) to (vbar_2 - v_2)/u_1, which is "
-    "constant otherwise. From pprime_2 > pbar_2 to pS_2, (vbar_2 - D_2)/u_1 makes up that total at the "
-    "greater rate recovery(p).",
+    unproved=argued(
+        "Per unit of log-odds, a turn adds at most loss(p) <= loss(pbar_2) to (vbar_2 - v_2)/u_1, which is "
+        "constant otherwise. From pprime_2 > pbar_2 to pS_2, (vbar_2 - D_2)/u_1 makes up that total at the "
+        "greater rate recovery(p)."
+    ),
 )
 def short_delay(case: ModelCase) -> Conditions:
     turns = turns_of_player_2(case.switching)

@@ -23,6 +23,11 @@ Belief: TypeAlias = int | Fraction | mpf
 HALF = Fraction(1, 2)
 
 
+def argued(argument: str) -> str:
+    """What is `unproved` of a result that follows from its steps by reasoning about strategies."""
+    return f"the argument from its steps, which no machine checks. {argument}"
+
+
 def _short_between(low: Belief, high: Belief, share: Fraction = HALF) -> Fraction:
     """A short decimal about `share` of the way from `low` to `high`."""
     start, width = exact(low, "low"), exact(high, "high") - exact(low, "low")

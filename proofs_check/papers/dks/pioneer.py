@@ -2,6 +2,7 @@
 
 from proofs_check.claims import Conditions, holds, observed
 from proofs_check.papers.dks.case import BOTH, FIRST, NEITHER, SECOND, ModelCase
+from proofs_check.papers.dks.games import argued
 from proofs_check.papers.dks.paper import PAPER, for_both
 from symbolic import continuous
 
@@ -11,8 +12,10 @@ from symbolic import continuous
     "Player 1 is the last to experiment",
     "In any equilibrium, player 1 is risky and player 2 is safe on some interval just above `pbar_1`.",
     steps=["prop2", "rule.equilibrium", "pioneer.slope"],
-    rule="Payoffs are continuous, so just above pbar_1 they are below the diagonals and at most one player "
-    "is risky. Somebody is, and player 2 alone would fall below s.",
+    unproved=argued(
+        "Payoffs are continuous, so just above pbar_1 they are below the diagonals and at most one player "
+        "is risky. Somebody is, and player 2 alone would fall below s."
+    ),
 )
 def last_to_experiment(case: ModelCase) -> Conditions:
     for profile in case.equilibria:

@@ -4,6 +4,7 @@ from itertools import pairwise
 
 from proofs_check.claims import Conditions, Erratum, holds, observed
 from proofs_check.papers.dks.case import BOTH, FIRST, NEITHER, UNLIKE, ModelCase
+from proofs_check.papers.dks.games import argued
 from proofs_check.papers.dks.paper import PAPER, PSTAR_2
 from symbolic import continuous
 
@@ -32,9 +33,12 @@ PAPER.step(
     "The optimal policy is (0, 0) on `(0, pstar_1]`, (1, 0) on `(pstar_1, pstar_2)` and (1, 1) on "
     "`(pstar_2, 1)`. The value is `2*s`, `v_one(p)` and `v_both(p)` there, and "
     "`v_one(pstar_2) = lambda/lambda_2*s` defines `pstar_2` in `(pstar_1, s/g_2)`.",
-    steps=["eq1", "b1"],
-    rule="By Appendix B.1 and the intermediate value theorem, pstar_2 is well defined, and the stated value "
-    "is C1 and solves (1) with the stated policy as maximiser. The verification theorem makes it optimal.",
+    steps=["eq1", "b1", "prop1.root"],
+    unproved=argued(
+        "By Appendix B.1 and the intermediate value theorem, pstar_2 is well defined, and the stated value "
+        "is C1 and solves (1) with the stated policy as maximiser. The verification theorem makes it "
+        "optimal."
+    ),
 )
 def policy(case: ModelCase) -> Conditions:
     planner, pstar_2 = case.planner, case.game.p2_star
@@ -43,10 +47,21 @@ def policy(case: ModelCase) -> Conditions:
     )
     lower, upper = planner.thresholds
     yield holds("x = pstar_1 and y = pstar_2", x=lower, y=upper, pstar_2=pstar_2)
-    yield holds("pstar_1 < pstar_2 < s/g_2 and v_one(pstar_2) = lambda/lambda_2*s", pstar_2=pstar_2)
     for p, printed in zip(case.beliefs(planner), ("2*s", "v_one(p)", "v_both(p)"), strict=True):
         yield holds(f"w = {printed}", w=planner.value(p), p=p, pstar_2=pstar_2)
     yield from case.efficient(planner)
+
+
+@PAPER.check(
+    "prop1.root",
+    "The belief at which player 2 stops is well defined",
+    "Exactly one `pstar_2` in `(pstar_1, s/g_2)` has `v_one(pstar_2) = lambda/lambda_2*s`.",
+    steps=["b1.root.equation", "b1.root.increasing", "b1.root.ends"],
+    rule="v_one is continuous and strictly increasing there, from below that value to above it, so the "
+    "intermediate value theorem applies.",
+)
+def well_defined(case: ModelCase) -> Conditions:
+    yield holds("pstar_1 < pstar_2 < s/g_2 and v_one(pstar_2) = lambda/lambda_2*s", pstar_2=case.game.p2_star)
 
 
 PAPER.step(
@@ -91,7 +106,7 @@ def cases(case: ModelCase) -> Conditions:
     "The policy's intervals are closed on the right",
     "The policy is (0, 0) on `(0, pstar_1]`, (1, 0) on `(pstar_1, pstar_2]` and (1, 1) on `(pstar_2, 1]`.",
     steps=["prop1"],
-    rule="A Markov strategy is left-continuous, so each interval takes its upper end.",
+    unproved=argued("A Markov strategy is left-continuous, so each interval takes its upper end."),
 )
 def closed_cases(case: ModelCase) -> Conditions:
     played = [case.planner.actions_at(p) for p in (case.game.p1_star, case.game.p2_star, 1)]
@@ -116,8 +131,10 @@ PAPER.step(
     "The planner's value is a smooth convex curve from 2s to g",
     "The planner's value is continuously differentiable and convex, and lies in `[2*s, g]`.",
     steps=["prop1", "b1"],
-    rule="By Appendix B.1 the pieces are convex and meet with equal slopes, so the value is convex, and "
-    "rises from 2s with slope 0 to g at p = 1.",
+    unproved=argued(
+        "By Appendix B.1 the pieces are convex and meet with equal slopes, so the value is convex, and "
+        "rises from 2s with slope 0 to g at p = 1."
+    ),
 )
 def smooth_and_convex(case: ModelCase) -> Conditions:
     planner = case.planner

@@ -13,6 +13,7 @@ from proofs_check.papers.dks.case import (
     first_meeting,
     turns_of_player_2,
 )
+from proofs_check.papers.dks.games import argued
 from proofs_check.papers.dks.paper import PAPER, for_both
 
 
@@ -25,14 +26,15 @@ from proofs_check.papers.dks.paper import PAPER, for_both
         "pioneer",
         "lemma1",
         "prop5.proof.second",
-        "footnote5.upward.player1",
-        "footnote5.upward.player2",
+        "footnote5.once",
         "footnote5.floor.player1",
         "footnote5.floor.player2",
     ],
-    rule="Until v_2 first meets D_2 one player works at a time, so v_2 <= vbar_2 by the comparison theorem "
-    "for ODEs, and that meeting is above pbar_2. Above pbar_n every crossing of D_n or of s is upward, so "
-    "v_n meets D_n once, and an equilibrium payoff exceeds s = D_n(s/g_n) at s/g_n.",
+    unproved=argued(
+        "Until v_2 first meets D_2 one player works at a time, so v_2 <= vbar_2 by the comparison theorem "
+        "for ODEs, and that meeting is above pbar_2. Above pbar_n every crossing of D_n or of s is upward, "
+        "so v_n meets D_n once, and an equilibrium payoff exceeds s = D_n(s/g_n) at s/g_n."
+    ),
 )
 def one_meeting(case: ModelCase) -> Conditions:
     for profile in case.equilibria:
@@ -40,6 +42,22 @@ def one_meeting(case: ModelCase) -> Conditions:
             yield holds(f"pbar_1 < p < s/g_{n} and w = D_{n}(p)", w=profile.payoff(n, meeting), p=meeting)
             for p, side in ((case.inside(case.game.p1_bar, meeting), "<"), (case.inside(meeting, 1), ">")):
                 yield holds(f"w {side} D_{n}(p)", w=profile.payoff(n, p), p=p)
+
+
+@PAPER.check(
+    "footnote5.once",
+    "Above his own threshold, a player's payoff meets his diagonal at most once",
+    "A continuous `v_n` that solves (10), (12) or (14) on each of finitely many stretches above `pbar_n` "
+    "meets `D_n` there at most once.",
+    steps=["footnote5.upward.player1", "footnote5.upward.player2"],
+    rule="A continuous function whose one-sided derivatives are positive at each of its zeros has at most "
+    "one.",
+)
+def upward_crossings(case: ModelCase) -> Conditions:
+    profile = case.arbitrary
+    for n, meeting in ((1, profile.p_s1), (2, profile.p_s2)):
+        left, right = profile.slope(n, meeting), profile.slope(n, meeting, "right")
+        yield holds(f"min(left, right) > D_{n}(1) - D_{n}(0)", left=left, right=right)
 
 
 for _n in (1, 2):
@@ -78,8 +96,8 @@ _ACCEPTABLE = (
     "`v_2(min(b, pbar_2)) >= s` on each stretch `(a, b]` with `a < pbar_2` where player 2 works alone"
 )
 _TOO_EARLY = Erratum(
-    "Not every sequence of thresholds in Proposition 4 gives an equilibrium: if player 2 works alone for "
-    "too long below his own threshold, his payoff falls below s and he would rather play safe."
+    "Not every sequence of switches in Proposition 4 is an equilibrium: if player 2 takes over too early, "
+    "his payoff falls below s."
 )
 PAPER.whole(
     "prop4",
@@ -92,7 +110,8 @@ PAPER.whole(
 PAPER.whole(
     "prop4.corrected",
     "There is a continuum of equilibria, one for every sequence of switches that keeps player 2 above s",
-    f"As printed, but a sequence of thresholds gives an equilibrium exactly when {_ACCEPTABLE}.",
+    "There is a continuum of equilibria that are not in cutoffs. A sequence of thresholds gives one "
+    f"exactly when {_ACCEPTABLE}.",
     ["prop4.continuum", "prop4.sequences.corrected", "prop4.k1", "prop4.payoffs"],
 )
 
@@ -103,8 +122,10 @@ PAPER.whole(
     "For every `lambda_2` there is a continuum of equilibria in which some player's strategy is not a "
     "cutoff.",
     steps=["prop4.sequences.corrected", "lemma1", "lemma1.ii.slopes"],
-    rule="Take k = 2 and any switch just below min(pprime_1, pprime_2). There vbar_2 > s, and player 2's "
-    "turn is short, so by continuity his payoff stays above s.",
+    unproved=argued(
+        "Take k = 2 and any switch just below min(pprime_1, pprime_2). There vbar_2 > s, and player 2's "
+        "turn is short, so by continuity his payoff stays above s."
+    ),
 )
 def continuum(case: ModelCase) -> Conditions:
     profile = case.switching
@@ -133,9 +154,11 @@ def every_sequence(case: ModelCase) -> Conditions:
     "A sequence of switches gives an equilibrium exactly when it keeps player 2 above s",
     f"{_SEQUENCES} This is an equilibrium exactly when {_ACCEPTABLE}.",
     steps=["rule.equilibrium", "footnote5", "prop4.proof.rider", "prop4.proof.lowest"],
-    rule="By footnote 5 and its steps, each player is on the right side of his diagonal, and a payoff can "
-    "fall below s only where player 2 works alone below pbar_2. There (v_2 - s)/u_2 falls up to pbar_2 and "
-    "rises afterwards, so its sign at min(b, pbar_2) decides.",
+    unproved=argued(
+        "By footnote 5 and its steps, each player is on the right side of his diagonal, and a payoff can "
+        "fall below s only where player 2 works alone below pbar_2. There (v_2 - s)/u_2 falls up to pbar_2 "
+        "and rises afterwards, so its sign at min(b, pbar_2) decides."
+    ),
 )
 def acceptable_sequences(case: ModelCase) -> Conditions:
     pbar_2 = case.game.p2_bar
@@ -170,9 +193,11 @@ PAPER.step(
     "The profile with k = 1 is an equilibrium in which only player 2 uses a cutoff if and only if "
     "`pprime_2 = pS_2 < pS_1`.",
     steps=["rule.equilibrium", "footnote5", "prop4.proof.rider"],
-    rule="With k = 1, player 2 works alone only on (pS_2, pS_1], where v_2 >= D_2 > s, so by footnote 5 the "
-    "profile is an equilibrium. Player 1 pauses there, and so has no cutoff, exactly when that stretch is "
-    "not empty.",
+    unproved=argued(
+        "With k = 1, player 2 works alone only on (pS_2, pS_1], where v_2 >= D_2 > s, so by footnote 5 the "
+        "profile is an equilibrium. Player 1 pauses there, and so has no cutoff, exactly when that stretch "
+        "is not empty."
+    ),
 )
 def without_free_switches(case: ModelCase) -> Conditions:
     profile = case.standard
@@ -240,9 +265,11 @@ PAPER.step(
     "There are no other equilibria",
     "Every equilibrium is a profile of Proposition 4, for some `k >= 1`.",
     steps=["rule.equilibrium", "pioneer", "footnote5"],
-    rule="Above pbar_1 somebody works, player 1 first, and exactly one until a payoff meets its diagonal. A "
-    "player who has met his diagonal stays above it and must work, and the other must ride free until he "
-    "meets his own.",
+    unproved=argued(
+        "Above pbar_1 somebody works, player 1 first, and exactly one until a payoff meets its diagonal. A "
+        "player who has met his diagonal stays above it and must work, and the other must ride free until "
+        "he meets his own."
+    ),
 )
 def no_others(case: ModelCase) -> Conditions:
     game, profile = case.game, case.switching

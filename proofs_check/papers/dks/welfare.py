@@ -14,6 +14,7 @@ from proofs_check.papers.dks.case import (
     has_cutoff_equilibrium,
     has_no_cutoff_equilibrium,
 )
+from proofs_check.papers.dks.games import argued
 from proofs_check.papers.dks.paper import PAPER
 
 
@@ -23,8 +24,10 @@ from proofs_check.papers.dks.paper import PAPER
     "If the cutoff equilibrium exists, no equilibrium has a higher `k1 + lambda_2*k2` at any belief.",
     where=has_cutoff_equilibrium,
     steps=["prop3", "prop4.complete", "prop5.ii.corrected"],
-    rule="In the cutoff equilibrium the faster player works on all of (pbar_1, 1], and both work above "
-    "pprime_2; in any other, both work only above pS_2 > pprime_2.",
+    unproved=argued(
+        "In the cutoff equilibrium the faster player works on all of (pbar_1, 1], and both work above "
+        "pprime_2; in any other, both work only above pS_2 > pprime_2."
+    ),
 )
 def intensity(case: ModelCase) -> Conditions:
     for p, (k1, k2) in zip(case.beliefs(case.switching), case.switching.actions, strict=True):
@@ -39,9 +42,11 @@ def intensity(case: ModelCase) -> Conditions:
     "other equilibrium, and greater on `(ptilde_1, 1)`.",
     where=has_cutoff_equilibrium,
     steps=["intensity", "fig2", "prop6.proof.sums", "prop6.proof.turn", "prop6.proof.delay"],
-    rule="The two sums are equal up to ptilde_1. The cutoff equilibrium's is strictly steeper at equal "
-    "values wherever play differs, and solves the same ODE elsewhere, so the comparison theorem for ODEs "
-    "applies.",
+    unproved=argued(
+        "The two sums are equal up to ptilde_1. The cutoff equilibrium's is strictly steeper at equal "
+        "values wherever play differs, and solves the same ODE elsewhere, so the comparison theorem for "
+        "ODEs applies."
+    ),
 )
 def highest_welfare(case: ModelCase) -> Conditions:
     cutoff, other = case.equilibria
@@ -108,8 +113,9 @@ def one_swap(case: ModelCase) -> Conditions:
     "to `pS_1`, and both work beyond.",
     where=has_no_cutoff_equilibrium,
     steps=["prop3.threshold", "prop4.k1"],
-    rule="Above lambdastar_2, player 2 is the first to meet his diagonal, and this is the profile with k = "
-    "1.",
+    unproved=argued(
+        "Above lambdastar_2, player 2 is the first to meet his diagonal, and this is the profile with k = 1."
+    ),
 )
 def pause(case: ModelCase) -> Conditions:
     yield observed("the turns are as drawn", case.standard.actions == (NEITHER, FIRST, SECOND, BOTH))
@@ -120,7 +126,7 @@ def pause(case: ModelCase) -> Conditions:
     "There is always an equilibrium in which the weaker player uses a cutoff",
     "For every `lambda_2`, some equilibrium has player 2 use a cutoff strategy.",
     steps=["prop3", "cor1"],
-    rule="Proposition 3 gives one up to lambdastar_2, and Corollary 1 above it.",
+    unproved=argued("Proposition 3 gives one up to lambdastar_2, and Corollary 1 above it."),
 )
 def weaker_uses_a_cutoff(case: ModelCase) -> Conditions:
     profile = case.standard
@@ -152,8 +158,10 @@ def strictly_dominant(case: ModelCase) -> Conditions:
     "other, and greater above the other's first switch.",
     where=has_no_cutoff_equilibrium,
     steps=["prop4.complete", "prop5.ii.corrected", "prop6.proof.sums", "prop6.proof.turn"],
-    rule="Up to pprime_2 <= pS_2 one player works at a time, and in Corollary 1's equilibrium it is always "
-    "player 1, so the comparison theorem for ODEs applies as in Proposition 6.",
+    unproved=argued(
+        "Up to pprime_2 <= pS_2 one player works at a time, and in Corollary 1's equilibrium it is always "
+        "player 1, so the comparison theorem for ODEs applies as in Proposition 6."
+    ),
 )
 def dominant(case: ModelCase) -> Conditions:
     best, other = case.equilibria
