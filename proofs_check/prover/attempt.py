@@ -93,13 +93,11 @@ class Attempt:
         link = self._open[0]
         lines = [*self.closing.argument, *(f"proved: {abridged(done)}" for done in self._proofs)]
         with self.budget.at_most(_STEPS_TO_CLOSE):
-            for condition in conditions(link, whole=self.facts.is_integer):
-                if not self.facts.meets(condition, Facts.glance) and not holds_any(condition.part, CALCULUS):
-                    needed = " or ".join(abridged(node(Op.AND, *option)) for option in condition.options)
-                    lines.append(
-                        f"not shown to be defined: {abridged(condition.part)}"
-                        + (needed and f", which needs {needed}")
-                    )
+            needed = [] if holds_any(link, CALCULUS) else conditions(link, whole=self.facts.is_integer)
+            if unmet := next((c for c in needed if not self.facts.meets(c, Facts.glance)), None):
+                options = " or ".join(abridged(node(Op.AND, *option)) for option in unmet.options)
+                lines.append(f"not shown to be defined: {abridged(unmet.part)}")
+                lines += [f"which would follow from {options}"] if options else []
             difference, signs = Signed.of(link)
             if not holds_any(link, CALCULUS | {Op.INFINITY}):
                 link = Signed(self.facts.simplify(difference), signs).relation

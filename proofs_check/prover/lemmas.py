@@ -37,6 +37,10 @@ def is_real_power(term: Expr) -> bool:
     return term.op is Op.POW and literal(term.args[1]) is None and not is_small_power(term)
 
 
+def is_transcendental(term: Expr) -> bool:
+    return bool(term.free) and (term.op in (Op.EXP, Op.LOG) or is_real_power(term))
+
+
 def _orders(facts: Facts, terms: list[Expr]) -> Iterator[tuple[Expr, tuple[Expr, ...]]]:
     """Differences of terms, each with simpler expressions whose product has the same sign."""
     exponentials = [term for term in terms if term.op is Op.EXP]

@@ -40,15 +40,19 @@ class Proof:
         return tuple(dict.fromkeys((*self.trusts, *inherited)))
 
     def _lines(self, depth: int, said: set[str]) -> Iterator[str]:
-        if self.text:
+        try:
             line = self.text.format(*map(_printed, self.shown)) if self.shown else self.text
-            if line in said and not self.premises:
-                return
+            premises = (*self.premises, *self.details())
+        except OutOfSteps:
+            line, premises = f"({self.method or 'a step'}, too large to write out)", self.premises
+        if line and line in said and not self.premises:
+            return
+        if line:
             said.add(line)
             yield "  " * depth + line
-        below = set(said) if self.text else said
-        for premise in (*self.premises, *self.details()):
-            yield from premise._lines(depth + bool(self.text), below)
+        below = set(said) if line else said
+        for premise in premises:
+            yield from premise._lines(depth + bool(line), below)
 
 
 def _printed(shown: Expr | Callable[[], Expr | str]) -> str:

@@ -17,6 +17,7 @@ from proofs_check.prover.rules import (
     monotone,
     orthant,
     smt,
+    taylor,
     termwise,
     variables,
 )
@@ -46,13 +47,15 @@ RULES = (
     Rule(equations.by_solving_for_an_atom, 1, 0.5),
     Rule(algebra.by_cases, 1, 0.9),
     Rule(algebra.by_one_side, 1, 0.6),
-    Rule(variables.by_naming_roots, 1, 0.9),
+    Rule(taylor.by_taylor, 2, 0.6),
+    Rule(variables.by_naming_roots, 1, 0.8),
     Rule(algebra.by_factors, 1, 0.8),
     Rule(orthant.by_coefficients, 1, 0.7),
     Rule(orthant.by_ordering, 1, 0.5),
     Rule(boxes.by_subdivision, 2, 0.2),
     Rule(algebra.by_squaring, 1, 0.6),
     Rule(algebra.by_discriminant, 1, 0.3),
+    Rule(equations.by_bounding_an_atom, 1, 0.5),
     Rule(smt.by_real_algebra, 2, 0.6),
     Rule(variables.by_fewer_variables, 1, 0.75),
     Rule(algebra.by_logarithms, 1, 0.6),
@@ -60,12 +63,12 @@ RULES = (
     Rule(algebra.by_exponentials, 1, 0.4),
     Rule(equations.by_contraposition, 1, 0.6),
     Rule(monotone.by_ends, 2, 0.5),
+    Rule(algebra.by_origin, 2, 0.5),
     Rule(integers.by_induction, 2, 0.6),
     Rule(integers.by_first_values, 2, 0.6),
     Rule(algebra.by_boundary, 2, 0.6),
     Rule(smt.by_lemmas, 2, 0.5),
     Rule(algebra.by_both_sides, 2, 0.8),
-    Rule(boxes.by_cutting, 2, 0.9),
 )
 
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from proofs_check.prover.definedness import consequences
 from proofs_check.prover.facts import Facts
 from proofs_check.prover.field import Field
-from proofs_check.prover.polynomials import Poly, Ratio, coefficients, degree, generators
+from proofs_check.prover.polynomials import Poly, Ratio, coefficients, generators
 from proofs_check.prover.signs import NONNEGATIVE, NONZERO, NULL, POSITIVE, Signed, direction, flipped
 from proofs_check.statement import Expr, Op, node, variable
 
@@ -135,14 +135,17 @@ def _bound(facts: Facts, fact: Signed, name: str) -> tuple[Bound, *tuple[Expr, .
     except ZeroDivisionError:
         return None
     indices = moving(field, form.top, name)
-    if fact.signs in (NULL, NONZERO) or len(indices) != 1 or degree(form.top, indices[0]) != 1:
+    if fact.signs in (NULL, NONZERO) or [field.atoms[index].expr for index in indices] != [variable(name)]:
         return None
-    if field.atoms[indices[0]].expr.op is not Op.VARIABLE:
-        return None
-    offset, slope = coefficients(form.top, indices[0])
-    divisor = field.sum_tree(slope)
+    offset, *middle, slope = coefficients(form.top, indices[0])
+    divisor, value = field.sum_tree(slope), field.tidy(Ratio(-offset, slope))
     rising, below = facts.sign(divisor), direction(facts.signs(field.sum_tree(form.bottom)))
-    if not rising or not below:
+    if not rising or not below or any(not part.is_zero() for part in middle):
         return None
-    bound = Bound(field.tidy(Ratio(-offset, slope)), rising * below * sum(fact.signs), 0 not in fact.signs)
-    return (bound,) if slope.is_constant() else (bound, Signed(divisor, frozenset({rising})).relation)
+    known = [] if slope.is_constant() else [Signed(divisor, frozenset({rising})).relation]
+    if middle:  # a bound on a power of the variable
+        if not (facts.signs(variable(name)) <= NONNEGATIVE and facts.signs(value) <= POSITIVE):
+            return None
+        known.append(node(Op.GT, value, 0))
+        value **= Fraction(1, len(middle) + 1)
+    return Bound(value, rising * below * sum(fact.signs), 0 not in fact.signs), *known

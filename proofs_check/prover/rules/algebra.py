@@ -6,6 +6,7 @@ from itertools import product
 
 from proofs_check.prover.frame import defined_parts, level
 from proofs_check.prover.goal import Goal
+from proofs_check.prover.lemmas import is_transcendental
 from proofs_check.prover.polynomials import Poly, Ratio, coefficients, degree, generators
 from proofs_check.prover.proof import Proof
 from proofs_check.prover.signs import (
@@ -47,6 +48,16 @@ def by_boundary(goal: Goal) -> Proof | None:
         signs = goal.facts.signs(expr)
         if len(signs) == 2 and not goal.facts.is_integer(expr):
             return goal.by_cases((Signed(expr, frozenset({sign})) for sign in sorted(signs, key=abs)), cost=2)
+    return None
+
+
+def by_origin(goal: Goal) -> Proof | None:
+    """Treat apart the two sides of the point where a logarithm is 0, or a power is 1."""
+    for term in defined_parts([goal.core_expr]):
+        if is_transcendental(term):
+            margin = term.args[0] if term.op is Op.EXP else term.args[0] - 1
+            if not level(margin) and goal.facts.signs(margin) >= NONZERO:
+                return goal.by_cases((Signed(margin, NONNEGATIVE), Signed(margin, NEGATIVE)), cost=2)
     return None
 
 
@@ -103,6 +114,8 @@ def by_squaring(goal: Goal) -> Proof | None:
     ]
     if not goal.is_inequality or len(goal.core.factors) != 1:
         return None
+    if goal.effort < 3 and any(part.op is Op.LOG and part.free for part in defined_parts([goal.core_expr])):
+        return None  # a squared logarithm is harder to differentiate away
     for index in reversed(roots):
         if _is_inside_another(goal, index):
             continue

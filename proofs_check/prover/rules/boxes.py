@@ -1,4 +1,4 @@
-"""Interval arithmetic on a bounded domain, and cutting a line into parts that other rules can treat."""
+"""Interval arithmetic on a bounded domain in two or three variables."""
 
 from __future__ import annotations
 
@@ -15,9 +15,8 @@ from proofs_check.prover.frame import level
 from proofs_check.prover.goal import Goal
 from proofs_check.prover.proof import Proof
 from proofs_check.prover.samples import bounds, possible_signs
-from proofs_check.prover.signs import NEGATIVE, NONNEGATIVE, Signed
 from proofs_check.prover.solving import range_of
-from proofs_check.statement import Expr, Op, node, variable
+from proofs_check.statement import Expr, Op
 
 Box = dict[str, tuple[Fraction, Fraction]]
 
@@ -25,7 +24,7 @@ _MOST_VARIABLES = 3
 _NARROWEST = Fraction(1, 2**40)
 
 
-def _limits(facts: Facts, expr: Expr, name: str, side: int, hops: int = 2) -> Fraction | None:
+def limit_of(facts: Facts, expr: Expr, name: str, side: int, hops: int = 2) -> Fraction | None:
     """A number that the variable stays above (side 1) or below (side -1)."""
     for bound in range_of(facts, expr, name).ends(side):
         if not bound.value.free and (ends := bounds(bound.value, 40)):
@@ -33,7 +32,7 @@ def _limits(facts: Facts, expr: Expr, name: str, side: int, hops: int = 2) -> Fr
         if (
             bound.value.op is Op.VARIABLE
             and hops
-            and (found := _limits(facts, expr, bound.value.name, side, hops - 1)) is not None
+            and (found := limit_of(facts, expr, bound.value.name, side, hops - 1)) is not None
         ):
             return found
     return None
@@ -42,11 +41,11 @@ def _limits(facts: Facts, expr: Expr, name: str, side: int, hops: int = 2) -> Fr
 def by_subdivision(goal: Goal) -> Proof | None:
     """Halve a box until Arb finds the core positive on every part."""
     expr = goal.core_expr
-    if not goal.is_inequality or not level(expr) or not 0 < len(expr.free) <= _MOST_VARIABLES:
+    if not goal.is_inequality or not level(expr) or not 1 < len(expr.free) <= _MOST_VARIABLES:
         return None
     box: Box = {}
     for name in sorted(expr.free):
-        low, high = (_limits(goal.facts, expr, name, side) for side in (1, -1))
+        low, high = (limit_of(goal.facts, expr, name, side) for side in (1, -1))
         if low is None or high is None or low >= high:
             return None
         box[name] = low, high
@@ -107,22 +106,3 @@ class _Subdivision:
         except Undefined:
             return False
         return bool(mean_value > 0)
-
-
-def by_cutting(goal: Goal) -> Proof | None:
-    """Cut a lone variable's range: near an equality a derivative has one sign; elsewhere there is room."""
-    expr = goal.core_expr
-    if not goal.is_inequality or not level(expr) or len(expr.free) != 1:
-        return None
-    [name] = expr.free
-    low, high = (_limits(goal.facts, expr, name, side) for side in (1, -1))
-    if low is not None and high is not None:
-        cut = (low + high) / 2
-    elif low is not None:
-        cut = max(4 * low, Fraction(1)) if low >= 0 else Fraction(0)
-    elif high is not None:
-        cut = min(4 * high, Fraction(-1)) if high <= 0 else Fraction(0)
-    else:
-        cut = Fraction(0)
-    margin = node(Op.ADD, variable(name), -cut)
-    return goal.by_cases((Signed(margin, NEGATIVE), Signed(margin, NONNEGATIVE)), cost=2)

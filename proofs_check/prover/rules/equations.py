@@ -1,4 +1,4 @@
-"""Reductions that use an assumption up: an equation is solved, scaled away, or denied."""
+"""Reductions that use an assumption up: it is solved, subtracted, denied or scaled away."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ from proofs_check.prover.goal import Goal
 from proofs_check.prover.polynomials import Poly, Ratio, coefficients, degree, generators, graded
 from proofs_check.prover.proof import Proof
 from proofs_check.prover.rules.variables import atoms_in, substituted
-from proofs_check.prover.signs import ANY, NONZERO, NULL, Signed, direction, flipped
+from proofs_check.prover.signs import ANY, NONNEGATIVE, NONZERO, NULL, POSITIVE, Signed, direction, flipped
 from proofs_check.prover.solving import solve
 from proofs_check.statement import ONE, Expr, Op, fresh, node, variable
 
@@ -63,20 +63,45 @@ def by_solving_for_an_atom(goal: Goal) -> Proof | None:
     return None
 
 
+def by_bounding_an_atom(goal: Goal) -> Proof | None:
+    """Take a positive multiple of an assumed inequality from the goal, so that an atom cancels."""
+    field, poly = goal.field, goal.core.poly
+    atoms = [
+        i for i in generators(poly) if field.atoms[i].expr.op is not Op.VARIABLE and degree(poly, i) == 1
+    ]
+    for fact in reversed(goal.frame.given) if goal.is_inequality else ():
+        if not level(fact.expr) or fact.signs == NULL or not (side := direction(fact.signs)):
+            continue
+        margin = field.form(fact.expr).scaled(side)
+        for index in (i for i in atoms if degree(margin.top, i) == 1 and degree(margin.bottom, i) == 0):
+            weight = Ratio(coefficients(poly, index)[1] * margin.bottom, coefficients(margin.top, index)[1])
+            rest, multiple = field.tidy(Ratio(poly) - weight * margin), field.tidy(weight)
+            claims = [
+                Signed(multiple, POSITIVE),
+                Signed(rest, goal.wanted if 0 in fact.signs else NONNEGATIVE),
+            ]
+            claims.append(Signed(field.sum_tree(coefficients(margin.top, index)[1]), NONZERO))
+            if proofs := goal.show_all(((goal.facts, claim) for claim in claims), cost=1):
+                text = "{}: take away {} times the assumption {}"
+                shown = (goal.core_relation, multiple, fact.relation)
+                return goal.from_core(Proof(proofs[1].method, text, shown, proofs))
+    return None
+
+
 def by_contraposition(goal: Goal) -> Proof | None:
     """Where the goal fails, so does an assumption. This places a root that has no closed form."""
     facts = goal.facts
     if not goal.is_inequality or level(goal.core_expr) > 1:
         return None
+    denial = Signed(goal.core_expr, ANY - goal.wanted).relation
     for fact in reversed(goal.frame.given):
-        if level(fact.expr) >= max(level(goal.core_expr), 1) and not fact.expr.free.isdisjoint(
-            goal.expr.free
-        ):
-            others = [other.relation for other in facts.given if other != fact]
-            denial = Signed(goal.core_expr, ANY - goal.wanted).relation
-            if proof := goal.show(
-                fact.expr, ANY - fact.signs, facts.instead((*others, denial), facts.integers), cost=2
-            ):
+        if fact.signs == NONZERO or level(fact.expr) < max(level(goal.core_expr), 1):
+            continue
+        others = facts.instead((other.relation for other in facts.given if other != fact), facts.integers)
+        if fact.expr.free.isdisjoint(goal.expr.free) or others.glance(fact):
+            continue
+        with facts.budget.at_most(0.7 * facts.budget.left):
+            if proof := goal.show(fact.expr, ANY - fact.signs, others.assuming(denial), cost=2):
                 text = "if {}, the assumption {} would fail:"
                 return goal.from_core(Proof(proof.method, text, (denial, fact.relation), (proof,)))
     return None

@@ -132,12 +132,9 @@ def _plans(goal: Goal, name: str) -> Iterator[_Plan]:
             touches = anchor not in (INFINITY, -INFINITY) and facts.samples.vanishes(
                 function.expr.substitute({name: anchor})
             )
-            yield _Plan(
-                (atoms, not touches, *after, len(poly)),
-                (1 if after < before else 3) - touches,
-                function,
-                anchor,
-            )
+            is_plain = function.expr == goal.core_expr and len(poly) <= 2
+            size = (not is_plain, atoms, not touches, *after, len(poly))
+            yield _Plan(size, (1 if after < before else 3) - touches, function, anchor)
 
 
 def _ends(span: Range, side: int) -> list[Expr]:

@@ -150,13 +150,9 @@ def _denial(goal: Goal) -> Problem:
     return Problem(frame, frame.constraint(Signed(goal.core_expr, ANY - goal.wanted)))
 
 
-def _is_transcendental(term: Expr) -> bool:
-    return bool(term.free) and (term.op in (Op.EXP, Op.LOG) or lemmas.is_real_power(term))
-
-
 def by_real_algebra(goal: Goal) -> Proof | None:
     """For a goal in polynomials, roots and abstract functions."""
-    if any(map(_is_transcendental, defined_parts([goal.core_expr]))):
+    if any(map(lemmas.is_transcendental, defined_parts([goal.core_expr]))):
         return None
     problem = _denial(goal)
     if not problem.fix_scale():
@@ -169,7 +165,7 @@ def by_real_algebra(goal: Goal) -> Proof | None:
 
 def by_lemmas(goal: Goal) -> Proof | None:
     """Bound each exp and log by Taylor polynomials: at its origin, then wherever a model strays from it."""
-    if not any(map(_is_transcendental, defined_parts(goal.frame.exprs))):
+    if not any(map(lemmas.is_transcendental, defined_parts(goal.frame.exprs))):
         return None
     problem = _denial(goal)
     frame = problem.frame

@@ -11,7 +11,7 @@ from itertools import product as tuples
 from math import gcd
 
 from proofs_check.prover.derivatives import NotDifferentiable, derivative, product, total
-from proofs_check.prover.facts import Facts
+from proofs_check.prover.facts import Facts, holds_any
 from proofs_check.prover.field import literal
 from proofs_check.prover.frame import defined_parts, level
 from proofs_check.prover.goal import Goal
@@ -42,7 +42,7 @@ def _is_rational(expr: Expr) -> bool:
 
 def by_holder(goal: Goal) -> Proof | None:
     """Replace a sum of square or cube roots by one root."""
-    if not goal.is_inequality or not level(goal.expr):
+    if not goal.is_inequality or not level(goal.expr) or holds_any(goal.expr, frozenset({Op.EXP, Op.LOG})):
         return None
     facts, terms = goal.facts, _terms(goal.expr)
     for side, order in tuples((-1, 1), (2, 3)):

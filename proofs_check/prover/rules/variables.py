@@ -10,6 +10,7 @@ from proofs_check.prover.derivatives import product
 from proofs_check.prover.facts import Facts
 from proofs_check.prover.frame import defined_parts, level
 from proofs_check.prover.goal import Goal
+from proofs_check.prover.lemmas import is_transcendental
 from proofs_check.prover.polynomials import Ratio, generators
 from proofs_check.prover.proof import Proof
 from proofs_check.prover.signs import NONNEGATIVE, NULL, POSITIVE, Signed, flipped
@@ -63,7 +64,10 @@ def by_naming_roots(goal: Goal) -> Proof | None:
             base = goal.field.tree(atom.base)
             if base.free and exponent.denominator > 1:
                 orders[base] = lcm(orders.get(base, 1), exponent.denominator)
-    if len(orders) > 1 or not any(atom.expr.op in (Op.LOG, Op.EXP) and atom.expr.free for atom in atoms):
+    beside_a_curve = any(is_transcendental(atom.expr) for atom in atoms)
+    if beside_a_curve and len({name for base in orders for name in base.free}) < len(orders):
+        return None  # naming one root would only complicate another
+    if len(orders) > 1 or not beside_a_curve:
         orders = {base: order for base, order in orders.items() if base.op is Op.VARIABLE}
     values: dict[str, Expr] = {}
     known: list[Expr] = []
