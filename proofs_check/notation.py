@@ -247,7 +247,7 @@ class _Latex(_Writer):
     def _product(self, factors: tuple[Expr, ...]) -> tuple[str, _Level]:
         text = self.write(factors[0], _Level.PRODUCT)
         for factor in factors[1:]:
-            written = self.write(factor, _Level.PRODUCT)
+            written = self.write(factor, _Level.POWER)
             # Side by side, these would read as one number, or as a call.
             needs_dot = re.match(r"\d|\\frac\{\d|\\left\(", written) and not text.endswith(")")
             text += (r" \cdot " if needs_dot or written[0].isdigit() else " ") + written

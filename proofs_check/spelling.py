@@ -21,6 +21,8 @@ ACCENTS = {
     "under": r"\underline",
     "check": r"\check",
     "breve": r"\breve",
+    "grave": r"\grave",
+    "acute": r"\acute",
     "dot": r"\dot",
     "cal": r"\mathcal",
     "bold": r"\boldsymbol",

@@ -6,6 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
+from proofs_check.reading.names import indices
 from proofs_check.reading.scope import Scope
 from proofs_check.statement import Expr, Op
 
@@ -36,6 +37,7 @@ class Context:
         self.section = 0
         self._equations: list[Fact] = []
         self._solutions: dict[str, Fact] = {}
+        self._laws: set[str] = set()
         self._numbers: dict[str, Fact] = {}
         self._bounds: defaultdict[str, dict[Expr, Fact]] = defaultdict(dict)
 
@@ -52,12 +54,25 @@ class Context:
                 self._equations.append(fact)
                 if name := fact.solved_for:
                     self._solutions[name] = fact
+                    self.note_law(name)
             elif fact.names:
                 self._bounds[min(fact.names)][fact.relation] = fact
 
     def forget_numbers(self) -> None:
         """A value in the prose, as in "at x = 0", speaks of the next display at most."""
         self._numbers = {}
+
+    def note_law(self, name: str) -> None:
+        """An equation for c_t gives c_0 and c_{t+1} too."""
+        if indices(name) & set("ijknst"):
+            self._laws.add(name.partition("_")[0])
+
+    def has_value(self, name: str) -> bool:
+        return (
+            name in self._solutions
+            or name in self._numbers
+            or ("_" in name and name.partition("_")[0] in self._laws)
+        )
 
     def solutions(self, scope: Scope, names: Iterable[str]) -> list[Fact]:
         """The latest values found for these names, and for the names in those values."""

@@ -122,6 +122,8 @@ class _Gathering:
         first, last = piece.tokens[0].text, run.tokens[-1].text
         if first in SIGNS or last in SIGNS or last in OPERATORS or (first in OPERATORS and first != "-"):
             return True
+        if first.isdigit() and piece.comma and not (piece.words or piece.starts_row or piece.signs):
+            return True  # a list, or a decimal comma: either is left unread
         if piece.words or (piece.comma and (run.states or piece.starts_row)):
             return False
         broken = self._one_formula or (piece.indented and not (self._all_indented and piece.signs))

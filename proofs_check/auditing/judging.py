@@ -42,7 +42,7 @@ class Step:
     # The rest is for a step whose author's conditions are unknown.
     derived: bool = False
     bounded: Ground | None = None  # under the inequalities that the manuscript states
-    variants: tuple[Statement, ...] = ()  # in which to look for a slip too: with earlier values put in, say
+    suspects: tuple[Statement, ...] = ()  # the forms of it in which to look for a slip
     specialises: bool = False  # the words before it announce a special case
 
     def unsettled(self, method: str) -> Result:
@@ -130,11 +130,7 @@ def _settled(ground: Ground) -> Result | None:
 def _judge_bare(step: Step) -> Result:
     if (own := _settled(Ground(step.statement))) is not None:
         return own
-    repair = (
-        next(filter(None, map(repairs.mend, (step.statement, *step.variants))), None)
-        if step.derived
-        else None
-    )
+    repair = next(filter(None, map(repairs.mend, step.suspects)), None)
     for ground in (*step.grounds, *([step.bounded] if step.bounded and step.derived else [])):
         # Before a step is called a slip, every excuse gets the prover's full effort.
         if (repair or _is_promising(ground.statement)) and (result := _settled(ground)) is not None:

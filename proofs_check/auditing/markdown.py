@@ -20,7 +20,8 @@ _PIECE = re.compile(
     | (?P<display>\$\$.*?(?:\$\$|\Z) | {_OPEN}[^{_CLOSE}]*{_CLOSE} | \\\[{_PARAGRAPH}\\\]
         | \\begin\{{(?P<name>{DISPLAYS})\}}.*?(?:\\end\{{(?P=name)\}}|\Z))
       (?:[ ]*\n?[ ]*(?:\((?P<tag>[\w.:-]+)\)|\{{\#(?P<anchor>[\w.:-]+)\}})(?=[ ]*(?:\n|\Z)))?
-    | (?P<inline>\$[^$]{{1,1000}}\$(?!\d) | \\\({_PARAGRAPH}\\\) | \\(?:(?:re)?newcommand|def)\b[^\n]*)
+    | (?P<inline>\$(?:(?!\n\s*\n)[^$`]){{1,1000}}\$(?![\d$])
+        | \\\({_PARAGRAPH}\\\) | \\(?:(?:re)?newcommand|def)\b[^\n]*)
     | \\. | \$""",
     re.VERBOSE | re.DOTALL,
 )

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from proofs_check.reading.latex_names import UPRIGHT
 from proofs_check.reading.tex import Stream, Tex, braced, commands, joined, outermost, split, tidied
 
 SIGNS = {
@@ -36,7 +37,10 @@ _GAPS = commands("quad qquad")
 _LAYOUTS = re.compile(
     r"split|aligned|alignedat|gathered|multlined|array|(align|gather|eqnarray)\*?|[dr]?cases"
 )
-_LITTLE_WORDS = re.compile(r"(?i)and|or|if|iff|for|when|where|with|so|then|thus|hence|by|as|since|at|on|in")
+_LITTLE_WORDS = re.compile(
+    r"(?i)(and|or|if|iff|for|when|where|with|so|then|thus|hence|therefore|by|as|since|at|on|in|using|from)\b"
+    r"|s\.t\.?|subject to|otherwise"
+)
 
 
 @dataclass
@@ -94,7 +98,7 @@ def cut(display: list[Tex]) -> tuple[list[Piece], list[list[str]]]:
             pieces[-1].indented |= not pieces[-1].tokens
             if index in outer and (text != "&" or columns % 2 == 0):
                 gap()
-        elif index not in outer:
+        elif index not in outer or (text == "," and _separates_thousands(tokens[index - 1 : index + 4])):
             pieces[-1].tokens.append(token)
         elif text in ",;" or (text == "." and not stream.peek().isdigit()):
             gap().comma = True
@@ -102,34 +106,42 @@ def cut(display: list[Tex]) -> tuple[list[Piece], list[list[str]]]:
             gap().arrow = _ARROWS[text]
         elif text == r"\forall":
             gap().words += " for all"
-        elif text in (r"\text", r"\mathrm") and _is_remark(
-            text, tokens[index - 1].text if index else "", stream
-        ):
-            gap().words += " " + joined(stream.argument()).replace("\\ ", " ").replace("~", " ").strip()
+        elif text in UPRIGHT and (before := tokens[index - 1].text if index else "") not in ("_", "^"):
+            inside = stream.argument()
+            words = joined(inside).replace("\\ ", " ").replace("~", " ")
+            if _is_remark(text, words, before if pieces[-1].tokens else "", stream.peek()):
+                gap().words += " " + words.strip()
+            else:
+                pieces[-1].tokens += [token, *braced([each for each in inside if each.text != " "], token.at)]
         else:
             pieces[-1].tokens.append(token)
     return [piece for piece in pieces if piece.tokens or piece.words or piece.arrow], labels
 
 
-def _is_remark(command: str, before: str, stream: Stream) -> bool:
-    r"""Whether the text at the front of the stream is words, and not a name such as `\text{Profit}`."""
-    if before in ("_", "^"):
+def _separates_thousands(around: list[Tex]) -> bool:
+    return bool(re.fullmatch(r"\d,\d{3}", joined(around))) and around[-1].at - around[0].at == len(around) - 1
+
+
+def _is_remark(command: str, words: str, before: str, following: str) -> bool:
+    r"""Whether these words comment on the formula. `\text{marginal cost} - c` is a term of it."""
+    if _LITTLE_WORDS.match(words.strip()):
+        return command == r"\text" or bool(_LITTLE_WORDS.fullmatch(words.strip()))
+    if command != r"\text" or re.search(r"\\(?!(eq|c|auto)?ref|cite|emph|text|,)", words):
         return False
-    inside = stream.argument()
-    following, word = stream.peek(), joined(inside)
-    stream.push(braced(inside, stream.at))
-    if command == r"\mathrm":
-        return bool(_LITTLE_WORDS.fullmatch(word)) or word == "s.t."
-    if _LITTLE_WORDS.fullmatch(word.strip()) or not word.strip().isalnum():
-        return True
-    in_formula = before in (*SIGNS, *OPERATORS) or following in (*SIGNS, *OPERATORS, "&", "(", "_", "^")
-    return not in_formula and (before in ("&", ",", *_GAPS) or word != word.strip())
+    is_phrase = re.fullmatch(r"\s*[A-Za-z][\w ]*", words)
+    if before in (*SIGNS, *OPERATORS):
+        return not is_phrase and following not in (*SIGNS, *OPERATORS) and words.strip().startswith("(")
+    if is_phrase and before in ("", "&"):
+        return following not in (*SIGNS, *OPERATORS, "&", "(", "_", "^")
+    return not (words.isalnum() or (is_phrase and following in OPERATORS))
 
 
 def _paired(tokens: list[Tex]) -> list[Tex]:
     """Join the signs that are typed as two characters, and bring formulas out of their words."""
     stream, paired = Stream(tokens), list[Tex]()
     for token in stream:
+        if token.text == ":":
+            stream.accept("&")
         if token.text + stream.peek() in (":=", "=:", "<=", ">="):
             paired.append(Tex(token.text + stream.take().text, token.at))
         elif token.text == "{" and stream.peek() in ("}", *SIGNS) and len(stream.rest) > 1:

@@ -9,8 +9,8 @@ from proofs_check.auditing.events import Block, Boundary, Directive
 from proofs_check.reading.errors import ReadError
 from proofs_check.reading.formulas import Notation
 from proofs_check.reading.premises import Let, Premises
-from proofs_check.reading.scope import Scope, needs
-from proofs_check.statement import Definition, Statement
+from proofs_check.reading.scope import Scope, needs, written_out
+from proofs_check.statement import Definition
 
 WORDS = "assume, let, declare, reset, check, given or skip"
 
@@ -103,9 +103,10 @@ class Standing:
         definitions = self.scope.definitions
         if old := definitions.pop(name, None):
             for user in [each for each in definitions.values() if name in needs(each)]:
-                body = Statement(user.body, definitions=(old,)).expanded().claim
-                definitions[user.name] = replace(user, body=body)
-                if not self.strict:
+                del definitions[user.name]
+                with suppress(ReadError):  # it used the name in yet another way
+                    definitions[user.name] = replace(user, body=written_out(user.body, old))
+                if not (self.strict and user.name in definitions):
                     self.uncertain.add(user.name)
 
     def loosen(self, name: str) -> None:

@@ -176,13 +176,22 @@ def _with_grounds(
     names = scope.reached(relation)
     convergent = tuple(grounds(_convergence(step.statement)))
     solved = _with_solutions(scope, context, relation) if step.derived and not hypotheses else None
+    forms = (step.statement, *(ground.statement for ground in convergent), *([solved] if solved else []))
     earlier = grounds(*context.grounds(scope, names, setting.display.cited, derived=step.derived))
     return replace(
         step,
         grounds=(*convergent, *earlier),
         bounded=next(grounds(context.bounds(names)), None),
-        variants=(*(ground.statement for ground in convergent), *([solved] if solved else [])),
+        suspects=tuple(form for form in forms if step.derived and not _may_substitute(form, context)),
     )
+
+
+def _may_substitute(statement: Statement, context: Context) -> bool:
+    """Whether one side alone holds a variable for which the manuscript has given a value or a law."""
+    expanded = statement.expanded()
+    left, right = (side.free for side in links(expanded.claim)[0].args)
+    assumed = frozenset[str]().union(*(assumption.free for assumption in expanded.assumptions))
+    return any(map(context.has_value, (left ^ right) - assumed))
 
 
 def _with_solutions(scope: Scope, context: Context, relation: Expr) -> Statement | None:

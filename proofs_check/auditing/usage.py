@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator
 from lark import Token
 
 from proofs_check.auditing.events import Chain, Display, Event, Inline
-from proofs_check.reading.grammar import Part, Use, differentiated, factors, lone, name_of, uses
+from proofs_check.reading.grammar import Part, Use, children, differentiated, factors, lone, name_of, uses
 from proofs_check.reading.names import Name
 from proofs_check.reading.premises import head
 from proofs_check.reading.scope import Scope
@@ -45,9 +45,12 @@ def note_roles(scope: Scope, chains: list[Chain]) -> set[str]:
     """Note which names a formula calls and which it multiplies. Give those used against their definition."""
     parts = _parts(chains)
     here = [use for part in parts for use in uses(part)]
+    labels = (children(use.factor)[-1] for use in here if _named(use, scope) != use.name and use.name.power)
+    in_labels = {id(use.name) for label in labels for use in uses(label)}
     numerators = {id(differentiated(factor)) for part in parts for factor in _subtrees(part)}
     passed = {id(lone(part)) for part in (*parts, *(each for use in here for each in use.arguments or ()))}
-    bare = [use for use in here if use.arguments is None and id(use.name) not in numerators]
+    excused = numerators | in_labels
+    bare = [use for use in here if use.arguments is None and id(use.name) not in excused]
     called = {_named(use, scope).function: len(use.arguments or ()) for use in here if use.like_a_call}
     multiplied = {_named(use, scope).variable for use in bare if id(use.factor) not in passed}
     for name in filter(scope.calls.__contains__, {*called, *multiplied}):

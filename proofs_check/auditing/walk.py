@@ -206,6 +206,7 @@ class Walk:
         if name in reached or (link.sign == "=" and not set(let.parameters) <= reached):
             return None
         standing.define(definition)
+        self._context.note_law(name)
         if link.hedged or (link.cased and name in self._context.seen):
             standing.uncertain.add(name)  # it may be one case of several
         shown = replace(scope.statement(relation), assumptions=(), definitions=())

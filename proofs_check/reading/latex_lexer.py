@@ -220,7 +220,7 @@ class _Lexer:
         """Braces do not print, so they group only where the printed page groups too."""
         inside = forms.without_infix(inside)
         marks = {inside[index].text for index in outermost(inside)}
-        if self.stream.peek() == "^" and marks & {"+", "-"}:
+        if self.stream.peek() == "^" and marks & {"+", "-", "/"}:
             raise ReadError(
                 "these braces print no bracket, so the power covers one term only", self.stream.at
             )

@@ -21,6 +21,7 @@ from proofs_check.reading.grammar import (
     lone,
     name_of,
     place,
+    uses,
 )
 from proofs_check.reading.meaning import expression, placed
 from proofs_check.reading.names import Name, is_symbol
@@ -78,16 +79,17 @@ class Premises:
     def _add(self, subjects: list[Part], relation: Part) -> None:
         """Add a relation whose first side is shared by the subjects before it, as in `x, y > 0`."""
         first, *rest = children(relation)
-        if self.relations and _is_open_range(previous := self.relations[-1], relation):
+        if self.relations and _is_open_range(self.relations[-1], relation):
             if not subjects:
                 raise ReadError(
                     "this may be one range for both names, or one bound for each: "
                     "write `x, y in (0, 1)`, or `x > 0, y < 1`",
                     place(relation),
                 )
-            self._share_last_side([*subjects, first])
-            subjects = [children(previous)[-1], *subjects]
-        elif subjects and (kind(relation) != "chain" or not (len(rest) == 2 and lone(first))):
+            *low, name = children(self.relations.pop())
+            self.relations += [Tree("chain", [*low, each, *rest]) for each in (name, *subjects, first)]
+            return
+        if subjects and (kind(relation) != "chain" or not (len(rest) == 2 and lone(first))):
             self._share_last_side(subjects)
             subjects = []
         members = lone(rest[-1])
@@ -167,7 +169,7 @@ def _is_open_range(before: Part, after: Part) -> bool:
     """Whether two relations look like the ends of `0 < x, y < 1`."""
     match children(before), children(after):
         case [low, Token() as first, x], [y, Token() as second, _] if _is_name(x) and _is_name(y):
-            return first[0] == second[0] and first[0] in "<>" and not _is_name(low) and lone(x) != lone(y)
+            return first[0] == second[0] and first[0] in "<>" and not any(uses(low)) and lone(x) != lone(y)
     return False
 
 

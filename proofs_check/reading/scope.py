@@ -26,6 +26,11 @@ def needs(definition: Definition) -> frozenset[str]:
     return names_in(definition.body) - set(definition.parameters)
 
 
+def written_out(expr: Expr, *definitions: Definition) -> Expr:
+    _check_arities((expr, *(definition.body for definition in definitions)), definitions)
+    return Statement(expr, definitions=definitions).expanded().claim
+
+
 @dataclass
 class Scope:
     variables: set[str] = field(default_factory=set)  # seen with no bracket after them
@@ -95,7 +100,7 @@ class Scope:
             for definition in self._definitions_for(expr)
             if definition.name != name and name in self.reached(*map(variable, needs(definition)))
         ]
-        return Statement(expr, definitions=tuple(hiding)).expanded().claim
+        return written_out(expr, *hiding)
 
     def statement(self, claim: Expr, hypotheses: Iterable[Expr] = ()) -> Statement:
         """The claim under all that is in scope."""

@@ -34,7 +34,7 @@ _UNSEEN = {" ", "~", "&", "\\ "} | commands(
     "noindent centering smallskip medskip bigskip"
 )
 _UNSEEN_WITH_ARGUMENT = commands(
-    "label tag hspace vspace mspace phantom hphantom vphantom color textcolor footnote"
+    "label tag hspace vspace mspace phantom hphantom vphantom color textcolor footnote hypertarget"
 )
 _BRACES = commands("underbrace overbrace underbracket overbracket")
 _STACKED = commands("overset underset stackrel")

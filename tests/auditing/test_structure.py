@@ -1,0 +1,173 @@
+"""What is read from each format. Nothing is judged here."""
+
+from random import Random
+
+import pytest
+
+from proofs_check.auditing.running import read
+
+
+@pytest.mark.parametrize(
+    ("display", "expected"),
+    [
+        (r"a &= b \\ &= c \\ &\quad - d < 1.", ["a = b", "b = c - d", "c - d < 1"]),
+        (r"a &= b \\ -c &= d", ["a = b", "-c = d"]),
+        (r"a &= b + \\ &\qquad c", ["a = b + c"]),
+        (r"a &= b = \\ &= c", ["a = b", "b = c"]),
+        (r"a &= b & c &= d", ["a = b", "c = d"]),
+        (r"a &= \bigl[b \\[2pt] &+ c\bigr]^2", ["a = (b + c)^2"]),
+        (r"a = b, \qquad c = d \quad \text{and} \quad x \le y", ["a = b", "c = d", "x <= y"]),
+        (r"a &= b && \text{by \eqref{x}} \\ &= c \quad (21)", ["a = b", "b = c"]),
+        (r"a = b \intertext{so that} c = d", ["a = b", "c = d"]),
+        (r"x_t = y, \quad t = 0, 1, \dots", ["x_t = y"]),
+        (r"x = \text{net benefit} - y", ["x = netbenefit - y"]),
+        (r"\text{marginal cost} + x = y", ["marginalcost + x = y"]),
+        (r"\text{FOC:} \quad -a + b = 0", ["-a + b = 0"]),
+        (r"x \begin{cases} = 0 & \text{if } y > 0 \\ < 0 & \text{otherwise} \end{cases}", ["x = 0", "x < 0"]),
+        (
+            r"x = \left\{\begin{array}{ll} a & y > 0 \\ b & y \le 0 \end{array}\right.",
+            ["x = cases(a, y > 0, b, y <= 0)"],
+        ),
+        (r"x \approx y", ["x ≈ y"]),
+        (r"x = 20,000", ["unread"]),
+        (r"x = 0,5", ["unread"]),
+        (r"x = a \quad b", ["unread"]),
+        (r"x = \unknown = y = z", ["unread", "unread", "y = z"]),
+        (r"x = (a + b = y", ["unread", "unread"]),
+        (r"\mathbf{A}\mathbf{B} = \mathbf{B}\mathbf{A}", ["unread"]),
+        (r"u(x+y) = u(x) + u(y)", ["unread"]),
+        (r"\sum_{t=1}^T a_t = T a_t", ["unread"]),
+        (r"\frac{\partial V}{\partial p} = 0", ["unread"]),
+    ],
+)
+def test_displays(readings, display, expected):
+    assert readings(rf"\begin{{align}} {display} \end{{align}}") == expected
+
+
+@pytest.mark.parametrize(
+    ("preamble", "formula", "expected"),
+    [
+        (r"\newcommand{\r}[2][t]{#2^{#1}}", r"\r{x} + \r[2]{y} + t", "x^t + y^2 + t"),
+        (r"\def\r#1/#2.{\frac{#1}{#2}}", r"\r a+b/c.", "(a + b)/c"),
+        (
+            r"\let\old\ln \RenewDocumentCommand{\ln}{g}{\IfNoValueTF{#1}{\old}{\old(#1)}}",
+            r"\ln{a+b} + \ln c",
+            "log(a + b) + log(c)",
+        ),
+        (r"\DeclarePairedDelimiter\abs{\lvert}{\rvert}", r"\abs*{a - \abs{b}}", "abs(a - abs(b))"),
+        (r"\DeclareMathOperator{\CS}{CS}", r"\CS + 1", "CS + 1"),
+        (r"\newif\ifdraft \drafttrue \ifdraft \def\x{a} \else \def\x{b} \fi", r"\x", "a"),
+        (r"\def\x{a} \begin{proof} \def\x{b} \end{proof}", r"\x", "a"),
+        (r"\def\x{a} \providecommand{\x}{b}", r"\x", "a"),
+        (r"\def\x{\ifx a \else b \fi}", r"\x", None),
+    ],
+)
+def test_macros(readings, preamble, formula, expected):
+    assert readings(rf"{preamble} \[ 0 < {formula} \]") == [f"0 < {expected}" if expected else "unread"]
+
+
+def test_only_live_displays_are_read(readings):
+    text = r"""
+        \newcommand{\be}{\begin{equation}} \newcommand{\ee}{\end{equation}}
+        \newenvironment{eq}{\[}{\]}
+        \begin{document}
+        5\% of \$3, $a$$b$ and \verb|\[ x = 1 \]| % \[ x = 2 \]
+        \iffalse \[ x = 3 \] \fi \begin{verbatim} $$ x = 4 $$ \end{verbatim}
+        \be a < 1 \ee $$ b < 2 $$ \begin{eq} c < 3 \end{eq}
+        \[ + d \]
+        \end{document} \[ x = 5 \]
+        """
+    assert readings(text) == ["a < 1", "b < 2", "c < 3 + d"]
+
+
+def test_names_take_the_role_that_the_manuscript_gives_them(readings):
+    text = r"""
+        With utility $u(c)$ and consumption $c_t$, $c_{t+1}$:
+        \[ 0 < u(x+y) + q^{M} + x^y + \sum_{t=0}^T c_t \]
+        """
+    assert readings(text) == ["0 < u(x + y) + q__M + x^y + sum(c(t), t, 0, T)"]
+
+
+def test_markdown(readings):
+    text = r"""
+        # It costs $5, or $6
+
+        `$$ x = 1 $$` and <!-- $$ x = 2 $$ -->
+
+        ```python
+        $$ x = 3 $$
+        ```
+
+        > $$
+        > a < 1
+        > $$
+
+        $$
+        \newcommand{\half}{\frac12}
+        b
+        - c
+        < \half
+        $$ (eq:b)
+
+        ```math
+        d < 3
+        ```
+        """
+    assert readings(text, "paper.md") == ["a < 1", "b - c < 1/2", "d < 3"]
+
+
+def test_included_files_keep_their_own_lines(write):
+    write(r"\newcommand{\two}{2}", "local.sty")
+    part = write("\n\n\n" + r"\[ a < \two \]", "my parts/one.tex")
+    walk = read(write("\\usepackage{amsmath,local}\n\\input{my parts/one}\n\\[ b < 1 \\]"))
+    assert [walk.sources.place(entry.at) for entry in walk.entries] == [
+        (str(part), 3),
+        (str(walk.sources.main), 3),
+    ]
+
+
+def test_nothing_outside_the_folder_is_read(write, readings, tmp_path):
+    secret = write(r"\[ x = 1 \]", "secret.tex")
+    write("", "paper/empty.tex")
+    (tmp_path / "paper/link.tex").symlink_to(secret)
+    text = rf"\begin{{document}} \input{{../secret}} \input{{{secret}}} \input{{link}}"
+    assert readings(text, "paper/main.tex") == ["unread"] * 3
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (rb"\def\x{\x\x} \[ \x = 1 \]", r"paper.tex:1: the macro \\x calls itself"),
+        (rb"\input{paper}", "includes itself"),
+        ("é".encode("latin-1"), "not UTF-8"),
+        ("x".encode("utf-16-le"), "not UTF-8"),
+        (b" " * 5_000_001, "larger than the limit"),
+    ],
+    ids=["macro", "cycle", "latin-1", "utf-16", "size"],
+)
+def test_refusals(tmp_path, content, cause):
+    (tmp_path / "paper.tex").write_bytes(content)
+    with pytest.raises(ValueError, match=cause):
+        read(tmp_path / "paper.tex")
+
+
+@pytest.mark.parametrize("name", ["paper.tex", "paper.md", "steps.txt"])
+def test_any_document_is_read_or_cleanly_refused(write, name):
+    rng = Random(3)
+    typed = r"""
+        x y u(x) x_t 1 = = = := < + - , . & \\ ( ) { } ^ _ # $ $$ \[ \] \quad \text{if} \text{so} \text \frac
+        \Rightarrow \iff \label{a} \tag \begin{align} \end{align} \begin{cases} \end{cases} \begin{proof}
+        \end{proof} \begin{split} \end{split} \begin \def\x \x \newcommand \let \iffalse \fi \left \right \in
+        ≤ → é ``` <!--@ -->
+        """
+    words = ("assume", "let", "check", "check by a", "given", "reset")
+    pieces = [*typed.split(), *(f"\n{comment}{word} " for comment in ("%@ ", "") for word in words)]
+    entries = 0
+    for _ in range(400):
+        body = " ".join(rng.choices([*pieces, "\n"], k=rng.randint(1, 14)))
+        path = write(rng.choice(["{}", "$$ {} $$", "check {}"]).format(body), name)
+        try:
+            entries += len(read(path).entries)
+        except ValueError as error:
+            assert str(error).startswith(str(path)), body
+    assert entries > 50
