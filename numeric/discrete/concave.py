@@ -1,7 +1,7 @@
 """The team's plan with a deadline, for any concave chance of success.
 
 The payoff then need not be concave, and the first-order conditions can hold at many plans. So all of them are
-enclosed: ranges of the total hazard are followed backward through every action that could meet the conditions.
+enclosed: ranges of the total hazard are followed backward through every action that could meet them.
 A range is dropped if it cannot start from the prior, or if it certainly pays less than a known plan, and the
 rest are halved. Once what is left is small, interval Newton steps close in on the optimum that it must hold.
 """
@@ -9,27 +9,34 @@ rest are halved. Once what is left is small, interval Newton steps close in on t
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import reduce
 from itertools import accumulate, pairwise
 
 from flint import arb, arb_mat, ctx
 
-from numeric.balls import PrecisionError
+from numeric.balls import working_precision
 from numeric.discrete.curve import Curve
 from numeric.discrete.formulas import for_any_success, on_balls
 from numeric.discrete.problem import Problem
 from numeric.discrete.schedule import Period, Schedule
 
 MAX_DEADLINE = 100
-_MAX_TESTS = 300_000
+_MAX_TESTS = 500_000
+_SEARCH_BITS = 256
+_UNDECIDED = "no plan can be guaranteed for this F and deadline: others come too close to the best one"
 
 Range = tuple[arb, arb]  # exact ends
 Later = tuple[arb, arb, arb, arb, arb]  # delta, gamma, and the next period's action, carry and belief
 
 
 def concave_orbit(problem: Problem, curve: Curve, deadline: int) -> Schedule:
-    search = _Search(problem, curve, deadline if problem.prior else 0)
-    return search.schedule(search.optimum())
+    if problem.prior == 0 or (curve.rate and problem.prior <= replace(problem, rate=curve.rate).cutoff):
+        deadline = 0
+    with working_precision(_SEARCH_BITS):
+        box = _Search(problem, curve, deadline).optimum()
+    precise = _Search(problem, curve, deadline)
+    return precise.schedule(precise.newton(box) or box)
 
 
 class _Search:
@@ -49,7 +56,7 @@ class _Search:
     def optimum(self) -> list[Range]:
         everything = [(arb(0), arb(1))] * self._deadline
         pending, best = [((arb(0), self._hazards(everything)[-1].upper()), everything)], arb(0)
-        for _ in range(ctx.prec):
+        for _ in range(_SEARCH_BITS - 32):
             found = [
                 (total, plan, self._value(plan)) for total, box in pending for plan in self._plans(total, box)
             ]
@@ -57,10 +64,10 @@ class _Search:
             best = best.max(self._value([(_middle(ends),) * 2 for ends in likeliest]).lower())
             kept = [(total, plan) for total, plan, value in found if not value < best]
             hull = [reduce(_joined, ranges) for ranges in zip(*(plan for _, plan in kept), strict=True)]
-            if (tight := self._newton(hull)) is not None:
+            if (tight := self.newton(hull)) is not None:
                 return tight
             pending = [(half, plan) for total, plan in kept for half in _halves(total)]
-        raise PrecisionError("two plans are too close to tell apart")
+        raise ValueError(_UNDECIDED)
 
     def _hazards(self, box: Sequence[Range]) -> list[arb]:
         """The hazard that is spent after 0, 1, 2, ... periods."""
@@ -130,12 +137,10 @@ class _Search:
         return for_any_success.condition(*later, *(self._curve.derivative(order, action) for order in (0, 1)))
 
     def _narrowed(self, later: Later, ends: Range) -> list[Range] | None:
-        """Smaller ranges that hold all roots of the condition in this one, or None if none are worth finding."""
+        """Smaller ranges that hold all roots of the condition in this one, or None if it is tight."""
         self._tests += 1
         if self._tests > _MAX_TESTS:
-            raise ValueError(
-                "no plan can be guaranteed for this F and deadline: too many come close to the best"
-            )
+            raise ValueError(_UNDECIDED)
         (low, high), middle = ends, _middle(ends)
         chance, slope, bend = self._curve.between(low, high)
         # The condition rises with the slope of F, which may be infinite at 0.
@@ -158,7 +163,7 @@ class _Search:
         settled = change.rel_accuracy_bits() >= 4 or variation < value.rad() or not ends[0] < middle < ends[1]
         return None if settled else _halves(ends)
 
-    def _newton(self, box: list[Range]) -> list[Range] | None:
+    def newton(self, box: list[Range]) -> list[Range] | None:
         """The box, tightened around the optimum that it holds, or None if it is too wide for that."""
         free = [t for t, (low, high) in enumerate(box) if not (high == 0 or low == 1)]
         if not all(box[t][0] > 0 and box[t][1] < 1 for t in free):
@@ -183,7 +188,8 @@ class _Search:
         for period in periods[:-1]:
             belief, by_action, by_belief = for_any_success.posterior(*period, beliefs[-1][0])
             beliefs.append((belief, [*(by_belief * earlier for earlier in beliefs[-1][1]), by_action]))
-        loss, loss_slopes = on_balls.loss(*self._payoffs, 0), []
+        loss = on_balls.loss(*self._payoffs, 0)
+        loss_slopes: list[arb] = []
         values, rows = [], []
         for period, (belief, belief_slopes) in zip(periods[::-1], beliefs[::-1], strict=True):
             value, by_action, by_belief, by_loss = for_any_success.marginal_value(*period, belief, loss)

@@ -7,7 +7,7 @@ from fractions import Fraction
 from functools import lru_cache
 
 import sympy
-from flint import arb
+from flint import arb, fmpq
 from sympy.core.function import AppliedUndef
 
 from numeric.balls import working_precision
@@ -22,7 +22,7 @@ _PIECES = 256
 
 
 class Curve:
-    """A smooth, increasing, concave F on [0, 1], with F(0) = 0 and F(1) < 1. Anything else is a ValueError."""
+    """A smooth, increasing, concave F on [0, 1], with F(0) = 0 and F(1) < 1; or else a ValueError."""
 
     def __init__(self, success: sympy.Expr, parameters: Mapping[str, Fraction]) -> None:
         chance = discrete.Technology(success).success
@@ -31,7 +31,10 @@ class Curve:
         self._chance = chance.subs({**numbers, discrete.a: _A})
         if problem := _objection(self._chance):
             raise ValueError(f"no plan can be guaranteed for F(a) = {success}: {problem}")
-        self.steep = not self._chance.diff(_A).subs(_A, 0).is_finite
+        first_slope = self._chance.diff(_A).subs(_A, 0)
+        self.steep = not first_slope.is_finite
+        # F'(0), where it is exact, so that a prior can be found to be exactly at the cutoff.
+        self.rate = fmpq(first_slope.p, first_slope.q) if first_slope.is_Rational else None
 
     def derivative(self, order: int, action: arb) -> arb:
         """F, F' or F''. F is exactly 0 at 0, where a root or a power need not be defined in balls."""

@@ -108,7 +108,7 @@ class _Curves:
     def locate(
         self, coordinate: int, target: Floats, tolerance: float
     ) -> tuple[Floats, Floats, Floats, Flags]:
-        """The hazard, state and discounted sum of hazards where `coordinate` is `target`, and if it was found."""
+        """The hazard, state and discounted hazards where `coordinate` is `target`, and whether found."""
         delta, rho, _ = self._constants
         s = np.minimum(_REACH, 2 * target / (self._gap if coordinate == HAZARD else 1))
         steps = self._steps_to(s, coordinate, target)

@@ -17,7 +17,6 @@ orbit misses the first state by e, it misses each later state and hazard by at m
 
 from __future__ import annotations
 
-import math
 from collections.abc import Callable, Iterator
 from itertools import islice
 from operator import mul
@@ -62,11 +61,11 @@ class Manifold:
 
     def __init__(self, problem: Problem) -> None:
         constants = problem.symmetric_constants()
-        _, gap = on_balls.tail_ratio(*constants)
+        mu, gap = on_balls.tail_ratio(*constants)
         # More terms save steps, and steps cost more when the ratio is near 1.
-        halvings = -float((-gap).log1p().max(-1000).mid()) / math.log(2) if gap < 0.99 else 7.0
-        self.order = max(4, min(ctx.prec // 4, round((40 * ctx.prec / max(halvings, 1e-9)) ** (1 / 3))))
-        self._lost_bits = max(0, -int(gap.log_base(2).mid().floor().unique_fmpz()))
+        halvings = min(max(-float(mu.log_base(2)), 1e-9), 10)
+        self.order = max(4, min(ctx.prec // 4, round((40 * ctx.prec / halvings) ** (1 / 3))))
+        self._lost_bits = _leading_zeros(gap)
         accuracy = ctx.prec + 2 * self._lost_bits
         self.bits = accuracy + accuracy // self.order
         self.reach = (arb(2) ** (-max(4.5, self.bits / self.order)) / 5).mid()
@@ -115,17 +114,20 @@ class Manifold:
         with working_precision(bits):
             points = self._walk(s, coordinate, target)
             later = points[-2] if len(points) > 1 else self.point(s * self.mu)
-            shift, last_miss = -self.mu.log().mid(), (later[coordinate] / target).log().mid()
+            slope = ((later[coordinate] / points[-1][coordinate]).log() / self.mu.log()).mid()
             miss = (points[-1][coordinate] / target).log()
         for _ in range(60):
-            shift = (shift * miss / (last_miss - miss)).mid()
-            if abs(shift) < tolerance > miss.rad() or (bits == self.bits and miss.contains(0)):
+            shift, size = (-miss / slope).mid(), (miss / slope).abs_upper()
+            if size < tolerance or (bits == self.bits and miss.contains(0)):
                 break
-            s, last_miss = (s * shift.exp()).mid(), miss.mid()
-            bits = min(self.bits, fewest_bits - 7 * _magnitude(shift) // 2)
+            s, last_miss = (s * shift.exp()).mid(), miss
+            # Each trial needs only the digits that the next two can use.
+            bits = min(self.bits, fewest_bits + 7 * _leading_zeros(size) // 2)
             with working_precision(bits):
                 points = list(islice(self.backward(self.point(s)), len(points)))
                 miss = (points[-1][coordinate] / target).log()
+            if (secant := (miss - last_miss) / shift).rel_accuracy_bits() > 8:
+                slope = secant.mid()
         return s, points
 
     def _walk(self, s: arb, coordinate: int, target: arb) -> list[Point]:
@@ -142,12 +144,12 @@ class Manifold:
         )
 
 
-def _magnitude(value: arb) -> int:
-    """About log2 of the size of an exact number below 1."""
-    if not value.is_finite():
-        raise PrecisionError("the search for the plan lost its way")
-    mantissa, exponent = value.man_exp()
-    return min(0, int(exponent + mantissa.bit_length())) if mantissa else -ctx.prec
+def _leading_zeros(size: arb) -> int:
+    """How many binary zeros follow the point of a small positive number."""
+    if not size.is_finite():
+        raise PrecisionError("the working precision is too low to search for the plan")
+    mantissa, exponent = size.mid().man_exp()
+    return max(0, -int(exponent + mantissa.bit_length()))
 
 
 class EndlessOrbit:

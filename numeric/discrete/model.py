@@ -39,7 +39,7 @@ class Model(Tabulated):
     >>> plan.tau
     5
     >>> print(plan.action(6))
-    0.846...
+    0.927346363859871
     """
 
     def __init__(

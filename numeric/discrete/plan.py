@@ -100,9 +100,7 @@ class Plan(Tabulated):
     @property
     def total_effort(self) -> mpf:
         """The sum of one agent's actions over all periods."""
-        if settled(lambda: not self._totals()[0].is_finite() and self._totals()[0] > 0, self.digits):
-            return +mp.inf
-        return certain(lambda: self._totals()[0], self.digits)
+        return mp.inf if self._is_unbounded() else certain(lambda: self._totals()[0], self.digits)
 
     @property
     def success_if_good(self) -> mpf:
@@ -117,10 +115,13 @@ class Plan(Tabulated):
     @property
     def tail_ratio(self) -> mpf | None:
         """The limit of action(t + 1) / action(t), for a symmetric plan that never stops; else None."""
-        orbit = settled(self.orbit, self.digits)
-        if isinstance(orbit, EndlessOrbit):
+        if isinstance(settled(self.orbit, self.digits), EndlessOrbit):
             return certain(lambda: on_balls.tail_ratio(*self._problem.symmetric_constants())[0], self.digits)
-        return mpf(1) if orbit.totals() is not None and self.total_effort == mp.inf else None
+        return mpf(1) if self._is_unbounded() else None
+
+    def _is_unbounded(self) -> bool:
+        totals = settled(lambda: self.orbit().totals(), self.digits)
+        return totals is not None and bool(totals[0] == arb("inf"))
 
     def _success_if_good(self) -> arb:
         return -(-self._totals()[1]).expm1()

@@ -16,7 +16,7 @@ from numeric.balls import PrecisionError, sign, working_precision
 from numeric.discrete.formulas import on_balls
 from numeric.discrete.problem import Problem
 from numeric.discrete.schedule import Period, Schedule, any_gain
-from numeric.discrete.surroundings import IDLE, Path, Surroundings, check_work, horizon, listed
+from numeric.discrete.surroundings import IDLE, MAX_PERIODS, Path, Surroundings, check_work, horizon, listed
 from numeric.roots import enclose_root
 
 FinalWorth = Callable[[arb], arb]  # of the last state, and increasing in it
@@ -56,7 +56,7 @@ def _last_useful_period(problem: Problem, given: Surroundings, deadline: int | N
     if problem.prior < 1:
         effort_left = problem.first_state(problem.cutoff) / problem.rate
         if given.others.total() > effort_left:
-            for t in range(1, horizon(problem) if deadline is None else deadline):
+            for t in range(1, min(horizon(problem), MAX_PERIODS) if deadline is None else deadline):
                 effort_left -= given.others.at(t)
                 if effort_left < 0:
                     return t

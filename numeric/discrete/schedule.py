@@ -23,7 +23,7 @@ class Period(NamedTuple):
 class Schedule:
     """The orbit of the given periods.
 
-    The last one repeats for ever, unless `final_gains` are given: then they are all that is known of the rest.
+    The last one repeats for ever, unless `final_gains` are given: then nothing else is known of the rest.
     """
 
     def __init__(

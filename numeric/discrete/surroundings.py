@@ -72,10 +72,9 @@ class Surroundings:
         ends = own.constant_from, self.others.constant_from
         count, final_gains = max(end or 0 for end in ends), None
         if None in ends:
-            count, final_gains = (
-                max(count, at_least) + horizon(problem),
-                (any_gain(problem), any_gain(problem)),
-            )
+            count = max(count, at_least) + horizon(problem)
+            check_work(count)
+            final_gains = any_gain(problem), any_gain(problem)
         periods = [listed(problem, own.at(t), *self.at(problem, t)) for t in range(1, count + 1)]
         return Schedule(problem, periods, final_gains)
 
@@ -91,11 +90,11 @@ def read_deadline(deadline: int | None) -> int | None:
 
 def horizon(problem: Problem) -> int:
     """After this many periods, discounting makes the rest negligible at the working precision."""
-    periods = (24 - ctx.prec) * arb.const_log2() / arb(problem.delta).log()
-    check_work(periods)
-    return int(float(periods)) + 1
+    log_delta = arb(problem.delta).log() if 2 * problem.delta < 1 else arb(problem.delta - 1).log1p()
+    periods = (24 - ctx.prec) * arb.const_log2() / log_delta
+    return int(float(periods.min(MAX_WORK))) + 1
 
 
-def check_work(periods: arb | int) -> None:
-    if not periods * ctx.prec < MAX_WORK:
+def check_work(periods: int) -> None:
+    if periods * ctx.prec > MAX_WORK:
         raise PrecisionError("the paths do not end, and too many of their periods matter")

@@ -67,7 +67,7 @@ def sweep(
 
 
 def _ordinary(delta: Floats, gamma: Floats, lam: Floats, n: Floats, prior: Floats, ell: Floats) -> Flags:
-    valid = (delta < 1) & (gamma > 1) & (n == np.floor(n)) & (prior >= 0) & (prior <= 1)
+    valid: Flags = (delta < 1) & (gamma > 1) & (n == np.floor(n)) & (prior >= 0) & (prior <= 1)
     for values in (delta, gamma, lam, n, ell):
         valid &= (values > 1 / _RANGE) & (values < _RANGE)
     return valid
@@ -89,7 +89,8 @@ def _solve_in_floats(columns: list[Floats], chosen: Flags, equilibrium: bool, re
             block = np.sort(points[start : start + _BLOCK])
             first_action[block], tau[block], good, bad, trusted[block] = solve(problems[block])
             value[block] = on_arrays.value(delta[block], ell[block], prior[block], good, bad)
-    return trusted & np.isfinite(value)
+    trusted &= np.isfinite(value)
+    return trusted
 
 
 def _problems(columns: list[Floats], chosen: Flags, equilibrium: bool) -> Problems:

@@ -10,6 +10,7 @@
 Eq(H_next, H_after*delta*(1 - F(a_next)) + ell*(a_next + gamma - 1))
 """
 
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
@@ -25,7 +26,7 @@ from symbolic.discrete.technology import Technology
 __all__ = ["Technology", "equation", "general", "player", "team"]
 
 _FOR_ANY_F = ("posterior", "payoff", "bellman", "h_recursion", "marginal_value", "first_order_condition")
-_MEMBERS = {
+_MEMBERS: dict[str, Callable[[], Any]] = {
     **{
         name: partial(getattr, primitives, name)
         for name, value in vars(primitives).items()

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import cache
 from numbers import Integral
 
 from sympy import Dummy, Eq, Expr, Product, Rel, Sum, Symbol, exp, log, oo, symbols
@@ -204,7 +203,6 @@ _EQUATIONS: dict[int, Callable[[], Rel]] = {
 }
 
 
-@cache
 def equation(number: int) -> Rel:
     """Equation `number` of Hu and Zou's draft of 27 January 2025.
 

@@ -35,12 +35,15 @@ def solve(name, digits):
     return [plan.action(t) for t in range(1, 11)], plan.value()
 
 
-def horizon(plan, digits):
-    """The shortest deadline that leaves the first ten actions right to `digits` digits."""
+def horizon(plan, digits, carried):
+    """The shortest deadline that leaves the first ten actions right to `digits` digits.
+
+    Going back a period shrinks a relative error by the square of the tail ratio times `carried`, delta rho.
+    """
     ratio, settled = float(plan.tail_ratio), 1
     while plan.action(settled + 1) > (1 + ratio) / 2 * plan.action(settled):
         settled += 1
-    return max(settled, 10) + math.ceil(digits * math.log(10) / -math.log(ratio**2))
+    return max(settled, 10) + math.ceil(digits * math.log(10) / -math.log(carried * ratio**2))
 
 
 def in_floats(name):
@@ -50,7 +53,7 @@ def in_floats(name):
 
 def against_lbfgs(name):
     plan = plan_for(name, 15)
-    theirs = partial(alternatives.lbfgs, *in_floats(name), horizon(plan, 8))
+    theirs = partial(alternatives.lbfgs, *in_floats(name), horizon(plan, 8, float(CASES[name][0])))
     assert abs(theirs()[0] - plan.action(1)) < 1e-5
     return f"15 digits, {name}; L-BFGS-B", best(partial(solve, name, 15), 20), best(theirs), 2
 
@@ -63,7 +66,8 @@ def against_dynamic_program(name):
 
 def against_recursion(name, digits, target):
     plan, n = plan_for(name, digits), CASES[name][3]
-    periods, rho = horizon(plan, digits), Fraction(1, n if name == "equilibrium" else 1)
+    rho = Fraction(1, n if name == "equilibrium" else 1)
+    periods = horizon(plan, digits, float(CASES[name][0]) * rho)
     theirs = partial(
         alternatives.deadline_recursion, *CASES[name], rho, digits, periods, plan.action(periods)
     )
@@ -89,7 +93,7 @@ def against_lbfgs_loop():
     points, jobs = random_points(POINTS), []
     for delta, gamma, lam, n, prior in zip(*(values[:200] for values in points.values()), strict=True):
         plan = discrete.Model(delta, gamma, lam, n, digits=15).cooperative(prior)
-        jobs.append((delta, gamma, lam * n, prior, horizon(plan, 8) if plan.tail_ratio else 10))
+        jobs.append((delta, gamma, lam * n, prior, horizon(plan, 8, delta) if plan.tail_ratio else 10))
     theirs = best(lambda: [alternatives.lbfgs(*job) for job in jobs], 2) / len(jobs)
     for kind, equilibrium in ("cooperative", False), ("equilibrium", True):
         ours = best(partial(discrete.sweep, **points, equilibrium=equilibrium), 3) / POINTS

@@ -47,7 +47,7 @@ def dynamic_program(delta, gamma, theta, prior, beliefs=1000, actions=201):
 
 
 def deadline_recursion(delta, gamma, lam, n, prior, rho, digits, horizon, last_gap):
-    """The actions by (21) or (32), shooting on the last belief from a guess of its `last_gap` to the cutoff."""
+    """The actions by (21) or (32), shooting on the last belief from about `last_gap` above the cutoff."""
     with mpmath.workdps(digits + 5 - int(mpmath.log10(last_gap))):
         delta, gamma, lam, prior = map(mpmath.mpf, (delta, gamma, lam, prior))
         theta, slope = lam * n, delta * lam * n * rho.numerator / rho.denominator
@@ -64,6 +64,7 @@ def deadline_recursion(delta, gamma, lam, n, prior, rho, digits, horizon, last_g
                 actions.append(action)
             return mpmath.log((belief - cutoff) / (1 - belief) * (1 - prior) / (prior - cutoff))
 
-        start = mpmath.log(last_gap)
-        miss(mpmath.findroot(miss, (start, start + 0.1), tol=mpmath.mpf(10) ** -digits, verify=False))
+        # The secant method is well past the size of its last step.
+        start, tolerance = mpmath.log(last_gap), mpmath.mpf(10) ** (-2 * digits / 3)
+        miss(mpmath.findroot(miss, (start, start + 0.1), tol=tolerance, verify=False))
         return actions[::-1]
