@@ -140,7 +140,14 @@ for _i, _slope in ((1, lambda: _slope_on_diagonal(1)), (2, lambda: _slope_on_dia
     "Player 1 meets his diagonal first exactly when the safe payoffs differ enough",
     "`vbar_1` meets `D_1` no later than `vbar_2` meets `D_2` if and only if "
     "`s_2/(h - s_2) >= kappa*s/(h - s)`, where `kappa > 1` depends on r alone.",
-    steps=["cutoffs.rising", "threshold.root", "threshold.first", "threshold.second", "threshold.kappa"],
+    steps=[
+        "cutoffs.rising",
+        "threshold.root",
+        "threshold.first",
+        "threshold.second",
+        "threshold.power",
+        "threshold.kappa",
+    ],
     rule="By the intermediate value theorem F has one root y > 1, where kappa > 1, and player 1 meets his "
     "diagonal at its belief q. As vbar_2 - D_2 is increasing, player 2 meets his no earlier exactly when he "
     "is not above it at q.",
@@ -171,10 +178,11 @@ PAPER.step(
     "D_2(q) - vbar_2(q) = (1 - q)*(h - s_2)*(s_2/(h - s_2) - kappa(y)*s/(h - s))",
     assume=["y > 1", "F(y) = 0"],
 )
+PAPER.step("threshold.power", "A bound on the power in F", "y^r > 1 + r*(1 - 1/y) > 0", assume="y > 1")
 PAPER.step(
     "threshold.kappa",
-    "F is still negative where kappa rises through 1",
-    "x > 1 and kappa(x) = 1 and kappa'(y) > 0 and F(x) < 0",
+    "By that bound, F is still negative where kappa rises through 1",
+    "x > 1 and kappa(x) = 1 and kappa'(y) > 0 and F(x) - x^(-r) + 1/(1 + r*(1 - 1/x)) < 0",
     let={"x": "(1 + r)*(1 + 3*r)/(r*(2 + 3*r))"},
 )
 

@@ -46,7 +46,11 @@ _step(
     "The equation of pstar_2",
     "v_one(p) - lambda/lambda_2*s = side(p) - s/lambda_2",
 )
-_step("root.increasing", "Its left side rises above pstar_1", "side'(p) > 0", "p > pstar_1")
+_step(
+    "root.increasing",
+    "Its left side is flat at pstar_1 and convex, so it rises",
+    "side'(pstar_1) = 0 < side''(p)",
+)
 _step(
     "root.ends",
     "Its left side is too low at pstar_1, and too high at s/g_2",

@@ -119,9 +119,8 @@ PAPER.step(
 )
 PAPER.step(
     "prop3.proof.flatter",
-    "As lambda_2 falls, vbar_2 becomes flatter and lower",
-    "diff(vbar_2'(p), lam2) > 0 and diff(vbar_2(p), lam2) > 0",
-    assume="p > pbar_1",
+    "As lambda_2 falls, vbar_2 becomes flatter, from the same start",
+    "diff(vbar_2'(p), lam2) > 0 and vbar_2(pbar_1) = s",
 )
 PAPER.step(
     "prop3.proof.weakest",

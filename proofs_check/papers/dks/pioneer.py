@@ -101,9 +101,8 @@ def first_meets(case: ModelCase) -> Conditions:
 
 PAPER.step(
     "lemma1.i.slopes",
-    "Player 1's payoff rises and his diagonal falls",
-    "vbar_1'(p) > 0 > D_1'(p)",
-    assume="p > pbar_1",
+    "Player 1's payoff is flat at pbar_1 and convex, so it rises; his diagonal falls",
+    "vbar_1'(pbar_1) = 0 and vbar_1''(p) > 0 > D_1'(p)",
 )
 PAPER.step(
     "lemma1.i.ends",
