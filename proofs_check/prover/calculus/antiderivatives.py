@@ -161,8 +161,6 @@ def _inner_functions(term: Term, x: Expr, scope: Scope) -> Iterator[Expr]:
     for base, exponent in term.powers:
         if x.name in base.free and base.op is not Op.CALL and exponent != ONE:
             yield base
-            if base.op is Op.ADD and as_int(exponent) == -1:  # Bernoulli's: 1/(s x^a - d x)
-                yield from (scope.simplify(base / summand) for summand in base.args if x.name in summand.free)
     for part in term.monomial.walk():
         if x.name not in part.free:
             continue

@@ -29,12 +29,12 @@ from proofs_check.prover.calculus.shapes import (
     infinity,
     is_infinite,
 )
-from proofs_check.prover.calculus.sums import FEW_TERMS, closed_sum, require_range, written_out
+from proofs_check.prover.calculus.sums import FEW_TERMS, added, closed_sum, require_range, written_out
 from proofs_check.prover.derivatives import product, total
 from proofs_check.prover.facts import CALCULUS
 from proofs_check.prover.field import literal
 from proofs_check.prover.proof import Proof
-from proofs_check.statement import INFINITY, RELATIONS, Expr, Op, node
+from proofs_check.statement import INFINITY, ONE, RELATIONS, ZERO, Expr, Op, node
 
 _MANY_TERMS = 200
 _RETRIES = 4
@@ -109,6 +109,10 @@ def _counts(expr: Expr) -> tuple[Expr, ...]:
 
 
 def _repeated(op: Op, body: Expr, index: Expr, low: Expr, high: Expr, scope: Scope) -> Expr:
+    if infinite_sign(low) < 0 and op is Op.SUM:
+        last = ZERO if high == INFINITY else high
+        halves = [_repeated(op, at(body, index, -index), index, -last, INFINITY, scope)]
+        return added(halves + ([_repeated(op, body, index, ONE, high, scope)] if high == INFINITY else []))
     require_range(low, high, scope)
     combine, rule = (total, closed_sum) if op is Op.SUM else (product, closed_product)
 

@@ -68,12 +68,8 @@ class Eulerian:
             return total((product((slope, self.x)), intercept))
         return expr.map(self._with_tidy_sums)
 
-    def _exponent(self, term: Term) -> Expr:
-        """The logarithm of the term's exponentials."""
-        return total(log(base) * exponent for base, exponent in term.powers if self.x.name not in base.free)
-
     def _centre(self, term: Term) -> Expr:
-        exponent = self._exponent(term)
+        exponent = term.log_of_exponentials(self.x)
         if degree(exponent, self.x) != 2:
             return ZERO
         slope, intercept = linear(derivative(exponent, self.x.name), self.x, self.scope)
@@ -94,7 +90,7 @@ class Eulerian:
         others = dict(term.split(lambda base, _: self.x.name in base.free)[0])
         if any(self.x.name in exponent.free for exponent in others.values()):
             raise Unknown
-        order, exponent = others.pop(self.x, ZERO), self._exponent(term)
+        order, exponent = others.pop(self.x, ZERO), term.log_of_exponentials(self.x)
         if exponent != ZERO:
             if others or not is_infinite(length):
                 raise Unknown

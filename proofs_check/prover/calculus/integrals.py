@@ -147,21 +147,23 @@ def _across(primitive: Expr, body: Expr, x: Expr, low: Expr, high: Expr, scope: 
     inner.require(node(Op.EQ, derivative(primitive, x.name), body))
     if primitive == ZERO:
         return ZERO
-
-    def value_at(end: Expr, side: int) -> Expr:
-        if (
-            not is_infinite(end)
-            and is_continuous(primitive, x, scope)
-            and scope.is_defined(at(primitive, x, end))
-        ):
-            return at(primitive, x, end)
-        _require_open(low, high, scope)
-        return one_sided_limit(primitive, Approach(x, end, side), scope)
-
-    value = added((value_at(high, -1), -value_at(low, 1)))
+    start, end = end_values(primitive, x, low, high, scope)
+    value = added((end, -start))
     text = "{} is smooth on the range, and its derivative in {} is the integrand"
     scope.cite("the fundamental theorem of calculus", text, inner.simplify(primitive), x)
     return value
+
+
+def end_values(expr: Expr, x: Expr, low: Expr, high: Expr, scope: Scope) -> tuple[Expr, Expr]:
+    """The limits at the ends of a range, low <= high, inside which the expression is defined."""
+
+    def value_at(end: Expr, side: int) -> Expr:
+        if not is_infinite(end) and is_continuous(expr, x, scope) and scope.is_defined(at(expr, x, end)):
+            return at(expr, x, end)
+        _require_open(low, high, scope)
+        return one_sided_limit(expr, Approach(x, end, side), scope)
+
+    return value_at(low, 1), value_at(high, -1)
 
 
 def is_continuous(expr: Expr, x: Expr, scope: Scope) -> bool:

@@ -1,4 +1,4 @@
-"""Changes of index and of variable that make sums, products and integrals comparable."""
+"""Changes of variable, and integration by parts, that make sums, products and integrals comparable."""
 
 from __future__ import annotations
 
@@ -6,23 +6,27 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from proofs_check.prover.calculus.antiderivatives import antiderivative, lowered
+from proofs_check.prover.calculus.integrals import end_values
 from proofs_check.prover.calculus.pieces import resolved
 from proofs_check.prover.calculus.scope import Scope, Unknown
 from proofs_check.prover.calculus.shapes import (
+    MINUS_ONE,
     Span,
     as_int,
     at,
+    degree,
     infinite_sign,
     infinity,
     is_infinite,
     operators,
     replaced,
 )
-from proofs_check.prover.calculus.sums import require_range
+from proofs_check.prover.calculus.sums import multiple_of, require_range
 from proofs_check.prover.calculus.terms import (
     LARGEST_DEGREE,
     Term,
     linear,
+    shifted,
     terms,
     tidied,
 )
@@ -120,3 +124,56 @@ def by_parts(term: Term, x: Expr, scope: Scope) -> tuple[Expr, Expr]:
     found = at(antiderivative(cofactor, u, inner), u, below) / linear(top.args[0], x, scope)[0]
     primitive = resolved(term.coefficient * found, x, scope)
     return primitive, term.expr - derivative(scope.defined(primitive, x.free), x.name)
+
+
+def standardised(term: Term, span: Span, x: Expr, scope: Scope) -> Span:
+    """The integral of a term with a Gaussian factor, moved so that the factor is exp(-x^2/2)."""
+    exponent = term.log_of_exponentials(x)
+    if degree(exponent, x) != 2:
+        raise Unknown
+    curvature, tilt = linear(derivative(exponent, x.name), x, scope)
+    if (curvature, tilt) == (MINUS_ONE, ZERO):
+        raise Unknown
+    scale = scope.simplify(scope.defined(node(Op.SQRT, -curvature)))
+    return moved(Op.INTEGRAL, span, x, scale, scope.simplify(scope.defined(-tilt / scale)), scope)
+
+
+def reduction(span: Span, model: Expr, x: Expr, scope: Scope, inner: Scope) -> tuple[Expr, Expr]:
+    """c and d such that the integral is c plus d times that of the model, by parts."""
+    for primitive in (span.body, model, x * model, x * span.body):
+        weights = {term.monomial: term.coefficient for term in terms(derivative(primitive, x.name), x, inner)}
+        if weights.keys() == {span.body, model}:
+            inner.defined(primitive, x.free)
+            start, end = end_values(primitive, x, span.low, span.high, scope)
+            if not is_infinite(start) and not is_infinite(end):
+                own = weights[span.body]
+                return scope.defined((end - start) / own), scope.defined(-weights[model] / own)
+    raise Unknown
+
+
+def converges_with(part: Expr, body: Expr, bound: Expr, other: Expr, scope: Scope) -> bool:
+    """Whether the node converges because it is a multiple of the other, or of the other's tail."""
+    if part.op is not other.op or part.op is Op.PRODUCT or not is_infinite(other.args[3]):
+        return False
+    model = tidied(at(other.args[0], other.args[1], bound), scope)
+    with suppress(Unknown):
+        shift, _ = multiple(part.op, body, model, bound, scope)
+        return part.op is Op.SUM or (
+            shift == 0 and part.args[2:] == other.args[2:] and scope.is_defined(body)
+        )
+    return False
+
+
+def multiple(op: Op, body: Expr, model: Expr, bound: Expr, scope: Scope) -> tuple[int, Expr]:
+    return multiple_of(
+        body, model, bound, scope if op is Op.INTEGRAL else scope.assuming(integers=[bound.name])
+    )
+
+
+def product_like(span: Span, model: Expr, index: Expr, scope: Scope) -> Span:
+    """The product, with its index shifted so that it has the model for its body."""
+    shift, ratio = multiple(Op.PRODUCT, span.body, model, index, scope)
+    if ratio != ONE:
+        raise Unknown
+    high = span.high if is_infinite(span.high) else span.high + shift
+    return Span(shifted(span.body, index, -shift, scope), span.low + shift, high)

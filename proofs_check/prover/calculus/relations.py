@@ -8,7 +8,7 @@ from functools import partial
 
 from proofs_check.prover.calculus.closing import closed
 from proofs_check.prover.calculus.comparison import by_merging, surplus
-from proofs_check.prover.calculus.integrals import orientation
+from proofs_check.prover.calculus.induction import along_a_bound, by_induction
 from proofs_check.prover.calculus.leibniz import differentiated
 from proofs_check.prover.calculus.scope import Scope, Unknown
 from proofs_check.prover.calculus.shapes import (
@@ -21,14 +21,14 @@ from proofs_check.prover.calculus.shapes import (
     operators,
     replaced,
 )
-from proofs_check.prover.calculus.terms import linear, tidied
+from proofs_check.prover.calculus.terms import linear
 from proofs_check.prover.calculus.unknowns import Unknowns, require_defined
+from proofs_check.prover.derivatives import total
 from proofs_check.prover.facts import CALCULUS, holds_any
 from proofs_check.prover.proof import Proof
-from proofs_check.statement import INFINITY, NEGATION, ZERO, Expr, Function, Op, node, number, variable
+from proofs_check.statement import INFINITY, NEGATION, ZERO, Expr, Function, Op, node, variable
 
 _DEPTH = 4
-_STARTS = (5, 4, 3, 2, 1, 0, -1)
 
 
 def prove(relation: Expr, scope: Scope, depth: int = _DEPTH) -> Proof:
@@ -49,7 +49,8 @@ def _prove_closed(relation: Expr, doubts: list[Expr], scope: Scope, depth: int) 
     if not has_operators(relation):
         if not any(map(has_operators, scope.facts.assumptions)):
             return scope.proof(relation)
-        return scope.first(partial(scope.proof, relation), partial(_by_unknowns, relation, scope))
+        rules = [partial(_by_unknowns, relation, scope), partial(_by_definitions, relation, scope, depth)]
+        return scope.first(partial(scope.proof, relation), *rules)
     if depth == 0:
         return _by_unknowns(relation, scope)
     deeper = partial(prove, depth=depth - 1)
@@ -66,8 +67,8 @@ def _prove_closed(relation: Expr, doubts: list[Expr], scope: Scope, depth: int) 
         partial(_by_primitives, relation, scope, depth),
         partial(by_merging, relation, scope, deeper),
         partial(_by_complement, relation, scope),
-        partial(_by_induction, relation, scope, depth),
-        partial(_along_a_bound, relation, scope, depth),
+        partial(by_induction, relation, scope, deeper, _by_unknowns),
+        partial(along_a_bound, relation, scope, partial(prove, depth=min(depth - 1, 1))),
         lambda: _by_cases(
             relation, [d for d in scope.record.doubts[start:] if d not in doubts], scope, depth
         ),
@@ -105,19 +106,29 @@ def _by_convergence(relation: Expr, scope: Scope) -> Proof:
 def _by_unknowns(relation: Expr, scope: Scope) -> Proof:
     unknowns = Unknowns(scope, thorough=True, signs=relation.op is not Op.EQ)
     plain, inner = unknowns.eliminate(relation)
+    premises, created = list(unknowns.legend), inner.names - scope.names
     # An equation that is assumed of the nodes is best used to be rid of one of them.
-    for fact in inner.facts.assumptions:
-        if fact.op is Op.EQ and (solved := _solved(fact, sorted(fact.free - scope.names), inner)):
-            with suppress(Unknown):
-                return Proof(
-                    "linearity", "", premises=(*unknowns.legend, _substituted(plain, *solved, inner))
-                )
-    return Proof("linearity", "", premises=(*unknowns.legend, inner.proof(plain)))
+    for _ in created:
+        equations = (fact for fact in inner.facts.assumptions if fact.op is Op.EQ)
+        solutions = (_solved(fact, sorted(fact.free & created), inner) for fact in equations)
+        if not (solved := next(filter(None, solutions), None)):
+            break
+        plain, inner = at(plain, *solved), _with_value(*solved, inner)
+        premises.append(Proof("", "{} = {}, as assumed", solved))
+    return Proof("linearity", "", premises=(*premises, inner.proof(plain)))
 
 
-def _substituted(relation: Expr, name: Expr, solution: Expr, scope: Scope) -> Proof:
-    inner = _with_value(name, solution, scope)
-    return Proof("", "{} = {}, as assumed", (name, solution), (inner.proof(at(relation, name, solution)),))
+def _by_definitions(relation: Expr, scope: Scope, depth: int) -> Proof:
+    """Put back the nodes that the assumptions give names to, so that their terms can be compared."""
+    meanings = {
+        name.name: meaning
+        for fact in scope.facts.assumptions
+        for name, meaning in (fact.args, fact.args[::-1])
+        if fact.op is Op.EQ and name.op is Op.VARIABLE and has_operators(meaning)
+    }
+    if depth == 0 or relation.free.isdisjoint(meanings):
+        raise Unknown
+    return prove(relation.substitute(meanings), scope, depth - 1)
 
 
 def _with_value(name: Expr, solution: Expr, scope: Scope) -> Scope:
@@ -197,96 +208,13 @@ def _by_complement(relation: Expr, scope: Scope) -> Proof:
         body, index, low, high = part.args
         tops = [p.args[0] for p in body.walk() if p.op is Op.BINOMIAL and index.name not in p.args[0].free]
         end = tops[0] if tops else INFINITY
-        whole = closed(node(Op.SUM, body, index, 0, end), scope)
-        if not has_operators(whole):
-            before = closed(node(Op.SUM, body, index, 0, low - 1), scope)
-            after = ZERO if high == end else node(Op.SUM, body, index, high + 1, end)
+        for start in dict.fromkeys((low, ZERO)):
+            whole = closed(node(Op.SUM, body, index, start, end), scope)
+            if has_operators(whole):
+                continue
+            left_out = [node(Op.SUM, body, index, start, low - 1)] * (start != low)
+            left_out += [node(Op.SUM, body, index, high + 1, end)] * (high != end)
             with suppress(Unknown):
-                proof = _by_unknowns(replaced(relation, {part: whole - before - after}), scope)
-                return Proof(proof.method, "{} = {}", (part, whole - before - after), (proof,))
+                proof = _by_unknowns(replaced(relation, {part: whole - total(left_out)}), scope)
+                return Proof(proof.method, "{} = {}", (part, whole - total(left_out)), (proof,))
     raise Unknown
-
-
-def _by_induction(relation: Expr, scope: Scope, depth: int) -> Proof:
-    counters = dict.fromkeys(
-        variable(name)
-        for part in operators(relation)
-        if part.op in (Op.SUM, Op.PRODUCT)
-        for name in sorted(part.args[3].free & scope.facts.integers)
-    )
-    return scope.first(*(partial(_induction_on, counter, relation, scope, depth) for counter in counters))
-
-
-def _induction_on(n: Expr, relation: Expr, scope: Scope, depth: int) -> Proof:
-    facts = scope.facts.assumptions
-    others = [
-        side
-        for fact in facts
-        if n in fact.args
-        for side in fact.args
-        if side.free and n.name not in side.free
-    ]
-    starts = (
-        start for other in others if scope.facts.is_integer(other) for start in (other + 1, other, other - 1)
-    )
-    start = next((s for s in (*starts, *map(number, _STARTS)) if scope.holds(node(Op.GE, n, s))), None)
-    if start is None:
-        raise Unknown
-    # An assumption about n stays only if it is inherited downwards, as n <= N is.
-    fixed = scope.given(fact for fact in facts if n.name not in fact.free)
-    later = fixed.assuming(node(Op.GE, n, fixed.defined(start)))
-    kept = [
-        f
-        for f in facts
-        if n.name in f.free and not has_operators(f) and later.assuming(at(f, n, n + 1)).holds(f)
-    ]
-    later = later.assuming(*(at(fact, n, n + 1) for fact in kept))
-    base = prove(at(relation, n, start), fixed.assuming(*(at(fact, n, start) for fact in kept)), depth - 1)
-    following = tidied(at(relation, n, n + 1), scope)
-    before, sign = surplus(relation)
-    change = node(Op.GE if sign in (Op.GT, Op.GE) else Op.EQ, surplus(following)[0], before)
-    step = scope.first(
-        lambda: _by_unknowns(change, later),
-        lambda: _by_unknowns(following, later.assuming(relation)),
-        lambda: by_merging(change, later, partial(prove, depth=0)),
-    )
-    premises = (
-        Proof(base.method, "at {} = {}:", (n, start), (base,)),
-        Proof(step.method, "from {} to {}:", (n, n + 1), (step,)),
-    )
-    return Proof("induction", "by induction on {}", (n,), premises)
-
-
-def _along_a_bound(relation: Expr, scope: Scope, depth: int) -> Proof:
-    """Move a bound of an integral out from the other bound, and follow the sign of the derivative."""
-    expr, sign = surplus(relation)
-    rules = [
-        partial(_from_start, expr, sign, end, start, scope, depth)
-        for part in operators(relation)
-        if part.op is Op.INTEGRAL and sign is not Op.NE
-        for end, start in (part.args[2:][::-1], part.args[2:])
-        if end.op is Op.VARIABLE and end.name not in start.free
-    ]
-    return scope.first(*rules[:2])
-
-
-def _from_start(expr: Expr, sign: Op, end: Expr, start: Expr, scope: Scope, depth: int) -> Proof:
-    forward = orientation(start, end, scope) > 0
-    low, high = (start, end) if forward else (end, start)
-    if sign is Op.GT and not is_infinite(start):
-        scope.require(node(Op.LT, low, high))
-    s, inner = scope.new_variable(end.name)
-    initial = node(Op.LIMIT, at(expr, end, s), s, start) if is_infinite(start) else at(expr, end, start)
-    slope = node(Op.DIFF, at(expr, end, s), s, s)
-    slope, weak = slope if forward else -slope, Op.GE if sign is Op.GT else sign
-    shallow = partial(prove, depth=min(depth - 1, 1))
-    premises = [
-        shallow(node(weak, initial, ZERO), scope),
-        shallow(node(weak, slope, 0), inner.inside(s, low, high, Op.LE)),
-    ]
-    if sign is Op.GT:
-        premises.append(shallow(node(sign, slope, 0), inner.inside(s, low, high)))
-    text = "follow {} as {} moves away from {}"
-    return Proof(
-        "the derivative in a bound", text, (expr, end, start), tuple(premises), ("the mean value theorem",)
-    )

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import partial
 
 from proofs_check.prover.calculus.hypergeometric import named_sum
@@ -88,18 +88,28 @@ def _simpler(body: Expr, scope: Scope) -> Expr:
 
 
 def _in_pieces(body: Expr, index: Expr, low: Expr, high: Expr, scope: Scope) -> Expr:
-    # A power of 0 is a kink too, at the exponent 0.
-    exponents = [p.args[1] for p in body.walk() if p.op is Op.POW and _is_zero(p.args[0], index, scope)]
     inner = scope.counting(index, low, high)
-    for point in zeros((*switches(body), *exponents), index, scope, inner):
+    edges = list(_edges(body, index, inner))
+    if edges and inner.holds(node(Op.EQ, body, 0)):
+        return ZERO
+    for point in zeros((*switches(body), *edges), index, scope, inner):
         within = [node(Op.LE, low, point)] + [node(Op.LE, point, high)] * (not is_infinite(high))
         if scope.facts.is_integer(point) and all(map(scope.holds, within)):
             ranges = ((low, point - 1), (point, point), (point + 1, high))
             return added([_piece(body, index, start, end, scope) for start, end in ranges])
         scope.doubt(*within)
-    if exponents and inner.holds(node(Op.EQ, body, 0)):
-        return ZERO
     raise Unknown
+
+
+def _edges(body: Expr, index: Expr, scope: Scope) -> Iterator[Expr]:
+    """Expressions that vanish where a power of 0, or a binomial coefficient, turns to 0."""
+    for part in body.walk():
+        if part.op is Op.POW and index.name not in part.args[0].free:
+            if scope.is_defined(part.args[0]) and scope.known_sign(part.args[0]) == 0:
+                yield part.args[1]
+        elif part.op is Op.BINOMIAL:
+            margins = (part.args[1], part.args[0] - part.args[1])
+            yield from (margin for margin in margins if not scope.holds(node(Op.GE, margin, 0)))
 
 
 def _piece(body: Expr, index: Expr, low: Expr, high: Expr, scope: Scope) -> Expr:
@@ -122,10 +132,6 @@ def _by_halves(body: Expr, index: Expr, low: Expr, high: Expr, scope: Scope) -> 
     if any(map(is_infinite, halves)):
         raise Unknown
     return total(halves) / 2
-
-
-def _is_zero(base: Expr, index: Expr, scope: Scope) -> bool:
-    return index.name not in base.free and scope.is_defined(base) and scope.known_sign(base) == 0
 
 
 def _diverging(body: Expr, index: Expr, high: Expr, scope: Scope) -> Expr:

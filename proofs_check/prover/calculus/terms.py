@@ -40,6 +40,10 @@ class Term:
     def expr(self) -> Expr:
         return product((self.coefficient, self.monomial))
 
+    def log_of_exponentials(self, bound: Expr) -> Expr:
+        """The logarithm of the powers that have a constant base."""
+        return total(log(base) * exponent for base, exponent in self.powers if bound.name not in base.free)
+
     def without(self, base: Expr) -> Expr:
         """The product of the other powers."""
         return multiplied(tuple(pair for pair in self.powers if pair[0] != base))

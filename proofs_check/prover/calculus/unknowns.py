@@ -20,8 +20,13 @@ from proofs_check.prover.calculus.reindexing import (
     anchored,
     by_parts,
     common_range,
+    converges_with,
     gap,
+    multiple,
+    product_like,
+    reduction,
     spread_inner,
+    standardised,
 )
 from proofs_check.prover.calculus.scope import Scope, Unknown
 from proofs_check.prover.calculus.shapes import (
@@ -34,7 +39,7 @@ from proofs_check.prover.calculus.shapes import (
     operators,
     replaced,
 )
-from proofs_check.prover.calculus.sums import multiple_of, require_range
+from proofs_check.prover.calculus.sums import require_range
 from proofs_check.prover.calculus.terms import Term, shifted, terms, tidied
 from proofs_check.prover.derivatives import product, total
 from proofs_check.prover.facts import holds_any
@@ -142,22 +147,41 @@ class Unknowns:
         with suppress(Unknown):
             return finite_value(alone, self.scope)
         require_value(alone, self.scope)
-        if op is Op.INTEGRAL and not holds_any(body, ABSTRACT):
-            with suppress(Unknown):
-                if orientation(low, high, self.scope) > 0:
-                    return Eulerian(self.index, self.scope, self._gamma).between(body, low, high)
         if op is Op.INTEGRAL and depth:
             with suppress(Unknown):
-                primitive, rest = by_parts(Term(ONE, term.powers), self.index, self._within(op, span))
-                require_smooth(primitive, self.index, low, high, self.scope)
-                remainder = self._by_terms(op, Span(rest, low, high), depth - 1)
-                self.scope.cite("integration by parts", "integrate {} by parts", body)
-                return at(primitive, self.index, high) - at(primitive, self.index, low) + remainder
+                rule = self._by_parts if holds_any(body, ABSTRACT) else self._by_standard_forms
+                return rule(Term(ONE, term.powers), Span(body, low, high), depth - 1)
         running, shift, ratio = self._model(op, Span(body, low, high))
         after = shift + (op is Op.SUM)
         start = self._total(running, low if is_infinite(low) else low + shift)
         end = self._total(running, high if is_infinite(high) else high + after)
         return product((ratio, end if start == ZERO else end - start))
+
+    def _by_parts(self, term: Term, span: Span, depth: int) -> Expr:
+        x, (_, low, high) = self.index, span
+        primitive, rest = by_parts(term, x, self._within(Op.INTEGRAL, span))
+        require_smooth(primitive, x, low, high, self.scope)
+        remainder = self._by_terms(Op.INTEGRAL, Span(rest, low, high), depth)
+        self.scope.cite("integration by parts", "integrate {} by parts", span.body)
+        return at(primitive, x, high) - at(primitive, x, low) + remainder
+
+    def _by_standard_forms(self, term: Term, span: Span, depth: int) -> Expr:
+        """An integral in terms of the Gamma function, the normal distribution, or an earlier integral."""
+        x, scope, (body, low, high) = self.index, self.scope, span
+        if orientation(low, high, scope) < 0:
+            raise Unknown
+
+        def reduced(model: Expr) -> Expr:
+            constant, weight = reduction(span, model, x, scope, scope.inside(x, low, high))
+            scope.cite("integration by parts", "integrate {} by parts", body)
+            return constant + weight * self._by_terms(Op.INTEGRAL, Span(model, low, high), 0)
+
+        models = [r.body for r in self._running if r.op is Op.INTEGRAL]
+        return scope.first(
+            lambda: Eulerian(x, scope, self._gamma).between(body, low, high),
+            lambda: self._by_terms(Op.INTEGRAL, standardised(term, span, x, scope), depth),
+            *(partial(reduced, model) for model in models if body not in models),
+        )
 
     def _gamma(self, shape: Expr, scope: Scope) -> Expr:
         """The Gamma function, with one variable for all the shapes that differ by whole numbers."""
@@ -177,7 +201,7 @@ class Unknowns:
         """A running total, and s and c such that the body at j is c times its body at j + s."""
         for running in (running for running in self._running if running.op is op):
             with suppress(Unknown):
-                shift, ratio = _multiple(op, span.body, running.body, self.index, self.scope)
+                shift, ratio = multiple(op, span.body, running.body, self.index, self.scope)
                 if op is Op.SUM or shift == 0:
                     alike = shifted(running.body, self.index, shift, self.scope)
                     require_defined(alike, self._within(op, span))
@@ -233,7 +257,8 @@ class Unknowns:
             group = {waiting[0]: model}
             for name in waiting[1:]:
                 with suppress(Unknown):
-                    candidate = {**group, name: self._like(self._products[name], model)}
+                    alike = product_like(self._products[name], model.body, self.index, self.scope)
+                    candidate = {**group, name: alike}
                     common_range(list(candidate.values()), self.index, self.scope)
                     group = candidate
             low, high, outside = common_range(list(group.values()), self.index, self.scope)
@@ -244,14 +269,6 @@ class Unknowns:
             for name, factors in zip(group, outside, strict=True):
                 shared[name.name] = product((core, self._rewrite(closed(product(factors), self.scope))))
         return shared
-
-    def _like(self, span: Span, model: Span) -> Span:
-        """The product, with its index shifted so that it has the model's body."""
-        shift, ratio = _multiple(Op.PRODUCT, span.body, model.body, self.index, self.scope)
-        if ratio != ONE:
-            raise Unknown
-        high = span.high if is_infinite(span.high) else span.high + shift
-        return Span(shifted(span.body, self.index, -shift, self.scope), span.low + shift, high)
 
     def _product_facts(self, span: Span, written: Expr) -> list[Expr]:
         holds = partial(self._within(Op.PRODUCT, span).holds, quick=not self._signs)
@@ -295,12 +312,12 @@ def require_value(part: Expr, scope: Scope) -> None:
     body, bound, scope = scope.bind(*part.args[:2])
     low, high = part.args[2:]
     if part.op is Op.INTEGRAL:
-        if not any(_is_multiple(part, body, bound, other, scope) for other in assumed):
+        if not any(converges_with(part, body, bound, other, scope) for other in assumed):
             _require_integral(body, bound, low, high, scope)
         return
     require_range(low, high, scope)
     require_defined(body, scope.counting(bound, low, high))
-    if is_infinite(high) and not any(_is_multiple(part, body, bound, other, scope) for other in assumed):
+    if is_infinite(high) and not any(converges_with(part, body, bound, other, scope) for other in assumed):
         step = body if part.op is Op.SUM else body - 1
         if divergence(step, Approach.to_infinity(bound), scope.assuming(integers=[bound.name])):
             raise Unknown
@@ -313,22 +330,3 @@ def _require_integral(body: Expr, x: Expr, low: Expr, high: Expr, scope: Scope) 
             raise Unknown
         require_value(part, scope)
     require_integrable(replaced(body, constants), x, low, high, scope)
-
-
-def _is_multiple(part: Expr, body: Expr, bound: Expr, other: Expr, scope: Scope) -> bool:
-    """Whether the node converges because it is a multiple of the other, or of the other's tail."""
-    if part.op is not other.op or part.op is Op.PRODUCT or not is_infinite(other.args[3]):
-        return False
-    model = tidied(at(other.args[0], other.args[1], bound), scope)
-    with suppress(Unknown):
-        shift, _ = _multiple(part.op, body, model, bound, scope)
-        return part.op is Op.SUM or (
-            shift == 0 and part.args[2:] == other.args[2:] and scope.is_defined(body)
-        )
-    return False
-
-
-def _multiple(op: Op, body: Expr, model: Expr, bound: Expr, scope: Scope) -> tuple[int, Expr]:
-    return multiple_of(
-        body, model, bound, scope if op is Op.INTEGRAL else scope.assuming(integers=[bound.name])
-    )
