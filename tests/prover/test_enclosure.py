@@ -51,6 +51,7 @@ def test_rational_values_are_exact(text, x, expected):
         ("x^(-1)", "0"),
         ("sum(k, k, 2, x)", "0"),
         ("sum(k, k, 1, x)", "5/2"),
+        ("sum(2^(-k), k, x, oo)", "1/2"),
         ("factorial(x)", "-1"),
         ("cases(1, x > 0)", "0"),
         ("diff(log(x), x)", "-1"),

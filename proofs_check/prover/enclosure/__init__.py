@@ -164,13 +164,11 @@ class Evaluator:
 
     def indices(self, expr: Expr) -> range | None:
         """The indices of a sum or product, if they are known and few."""
-        if any(bound in INFINITIES for bound in expr.args[2:]):
-            return None
         low, high = map(self.value, expr.args[2:])
+        if any(isinstance(bound, Fraction) and bound.denominator != 1 for bound in (low, high)):
+            raise Undefined("a bound is not an integer", expr)
         if not (isinstance(low, Fraction) and isinstance(high, Fraction)):
             return None
-        if low.denominator != 1 or high.denominator != 1:
-            raise Undefined("a bound is not an integer", expr)
         if high < low - 1:
             raise Undefined("the upper bound is more than 1 below the lower", expr)
         return range(int(low), int(high) + 1) if high - low < MAX_TERMS else None

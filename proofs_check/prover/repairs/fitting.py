@@ -200,6 +200,10 @@ def _fits(expr: Expr, parent: Op, values: Pair, needed: Pair, stock: _Stock) -> 
         and _constant([r / old for r, old in zip(ratio, values, strict=True)]) == 1
     ):
         yield NUMBER + 0.5, expr**2
+    if expr.op is not Op.POW and (
+        part := stock.find([new.log() / old.log() for new, old in zip(needed, values, strict=True)])
+    ):
+        yield INSERTION + leaves(part) / 2, expr**part
     if size <= MAX_LEAVES and (part := stock.find(needed)):
         yield NAME + (size + leaves(part) - 2) / 2, part
     if size <= 2 and (part := stock.find([-value for value in needed])):

@@ -2,21 +2,29 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import islice
+from random import Random
 
 from numeric.balls import working_precision
 from proofs_check.notation import described, plain
+from proofs_check.prover.facts import Facts
+from proofs_check.prover.kernel import decide, proves
+from proofs_check.prover.proof import Budget, OutOfSteps
 from proofs_check.prover.repairs.assumptions import definedness
-from proofs_check.prover.repairs.edits import Edit, leaves
+from proofs_check.prover.repairs.edits import Edit, leaves, part_at
 from proofs_check.prover.repairs.equations import equation_edits
 from proofs_check.prover.witness import find_counterexample, find_example
-from proofs_check.prover.witness.problem import Problem, assuming
+from proofs_check.prover.witness.problem import Outlook, Problem, assuming
 from proofs_check.prover.witness.screen import SCREEN_BITS
+from proofs_check.prover.witness.search import mixture, samples
 from proofs_check.results import Result, Verdict
 from proofs_check.statement import ZERO, Expr, Op, Statement, node, variable
 
 PROOF_ATTEMPTS = 3
+SURVEY_POINTS = 8
+ALGEBRA_STEPS = 500
 MIN_LEAVES_TO_MEND = 5
 MAX_MENDING_COST = 4.7
 
@@ -45,7 +53,9 @@ def mend(statement: Statement) -> Repair | None:
     else:
         return None
     with working_precision(SCREEN_BITS):
-        edits = equation_edits(ordinary, (), Problem(ordinary.expanded()), widely=False)
+        if _holds_in_places(problem := Problem(ordinary.expanded())):
+            return None
+        edits = equation_edits(ordinary, (), problem, widely=False)
         slips = list(islice((edit for edit in edits if _is_slip(edit, statement)), PROOF_ATTEMPTS))
     for edit in slips:
         if _sufficient(mended := edit.applied(statement)) is not None:
@@ -69,9 +79,13 @@ def needs(statement: Statement) -> tuple[str, ...] | None:
     kept = _sufficient(statement)
     if kept is None:
         return None
+    if not kept or _is_proved(statement):
+        return ()
+    # Failing to prove is slow, so the prover's full effort is spent only if the statement took it.
+    holds = _is_soon_proved if proves(assuming(statement, *kept)) else _is_proved
     for condition in sorted(kept, key=leaves, reverse=True):
         fewer = [other for other in kept if other != condition]
-        if _is_proved(assuming(statement, *fewer)):
+        if holds(assuming(statement, *fewer)):
             kept = fewer
     return tuple(map(plain, kept))
 
@@ -86,20 +100,42 @@ def _sufficient(statement: Statement) -> list[Expr] | None:
 
 
 def _is_proved(statement: Statement) -> bool:
-    from proofs_check.prover import decide  # it asks this package for its hints
-
     return decide(statement, repair=False).verdict is Verdict.PROVED
+
+
+def _is_soon_proved(statement: Statement) -> bool:
+    return find_counterexample(statement.expanded()) is None and proves(statement)
 
 
 def _positivity(expanded: Statement) -> list[Expr]:
     return [node(Op.GT, variable(name), ZERO) for name in sorted(expanded.claim.free)]
 
 
+def _holds_in_places(problem: Problem) -> bool:
+    """Whether the equation is true on a region, so that a condition may be all it lacks."""
+    leads = samples(problem, mixture(Random(4), 0, 0, 1, 0), SURVEY_POINTS, SURVEY_POINTS * problem.cost)
+    return any(values is not None and problem.outlook(values) is Outlook.TOO_CLOSE for _, values in leads)
+
+
 def _is_slip(edit: Edit, statement: Statement) -> bool:
     """Whether the edit undoes a slip of the pen. Enough change makes an identity of any premise."""
-    side, mended = statement.claim.args[edit.path[0]], edit.applied(statement)
+    side, old = statement.claim.args[edit.path[0]], part_at(statement.claim, edit.path)
     if edit.cost > MAX_MENDING_COST or leaves(side) < 2:
         return False
-    # To lose a variable, or to gain an expression in new ones, is to use what the author assumed of them.
+    # To lose a variable, or to put an expression in new ones for a name or a number, is to use what the
+    # author assumed of them.
     gained = edit.new.free - replace(statement, claim=side).expanded().claim.free - side.free
-    return statement.expanded().claim.free == mended.expanded().claim.free and len(gained) <= 1
+    solves = not old.args and edit.new.op is Op.ADD and (old.op is Op.NUMBER or old not in edit.new.args)
+    if len(gained) > 1 or (gained and solves):
+        return False
+    mended = edit.applied(statement)
+    left, right = mended.claim.args  # nobody means to write the same thing twice: that step used a premise
+    return left != right and _live_names(statement) <= _live_names(mended)
+
+
+def _live_names(statement: Statement) -> frozenset[str]:
+    """The variables that do not cancel within their side."""
+    sides, facts = statement.expanded().claim.args, Facts((), statement.integers, Budget(ALGEBRA_STEPS))
+    with suppress(OutOfSteps):
+        sides = tuple(map(facts.simplify, sides))
+    return sides[0].free | sides[1].free
