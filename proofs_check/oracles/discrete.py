@@ -21,7 +21,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from threadpoolctl import ThreadpoolController
 
-VALUE_ACCURACY = 1e-8  # of the value that `optimum` finds
+VALUE_ACCURACY = 1e-7  # of the value that `optimum` finds
 ACTION_ACCURACY = 1e-4  # of its first action; later ones are discounted, and so less well determined
 GRID_ACCURACY = 5e-4  # of `backward_induction`
 

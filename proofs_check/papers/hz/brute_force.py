@@ -128,7 +128,7 @@ class BruteForce:
         stake = self.bandit.gamma * max(1, self.lam * self.n) / (1 - delta)
 
         def negligible(t: int) -> bool:
-            return bool(delta**t * float(plan.action(t)) * stake < VALUE_ACCURACY / 10)
+            return bool(delta**t * float(plan.action(t)) * stake < VALUE_ACCURACY / 100)
 
         if not negligible(_LONGEST_PATH):
             return None
