@@ -42,7 +42,7 @@ class Result:
         raise TypeError('a result is neither true nor false: compare result.verdict with "proved"')
 
     def _repr_html_(self) -> str:
-        from proofs_check.reports.html import notebook_table
+        from proofs_check.reports.typesetting import notebook_table
 
         return notebook_table(Report([self]))
 
@@ -72,6 +72,6 @@ class Report(Generic[R]):
         return 0 if verdicts - {Verdict.GIVEN} == {Verdict.PROVED} else 3
 
     def _repr_html_(self) -> str:
-        from proofs_check.reports.html import notebook_table
+        from proofs_check.reports.typesetting import notebook_table
 
         return notebook_table(self)

@@ -81,11 +81,15 @@ class Expr:
         return self._hash
 
     def __eq__(self, other: object) -> bool:
-        return self is other or (
-            isinstance(other, Expr)
-            and self._hash == other._hash
-            and (self.op, self.value, self.args) == (other.op, other.value, other.args)
-        )
+        if self is other:
+            return True
+        if not (isinstance(other, Expr) and self._hash == other._hash):
+            return False
+        if equal := (self.op, self.value, self.args) == (other.op, other.value, other.args):
+            self.args = (
+                other.args
+            )  # or comparing two copies of a tree with shared parts takes exponential time
+        return equal
 
     def __reduce__(self) -> tuple[object, ...]:
         # String hashes differ between processes, so the cached hash must not travel.

@@ -8,7 +8,7 @@ from pathlib import Path
 from proofs_check import verify
 from proofs_check.claims.outcomes import Verification
 from proofs_check.reports import files
-from proofs_check.reports.html import templates
+from proofs_check.reports.typesetting import templates
 
 PAPERS = ("hz", "dks")
 

@@ -1,0 +1,79 @@
+"""The templates that typeset results, for a page or a notebook. Mathematics is MathML, so no script runs."""
+
+from __future__ import annotations
+
+import re
+from functools import cache
+from xml.etree.ElementTree import tostring
+
+from jinja2 import Environment, PackageLoader, StrictUndefined, select_autoescape
+from latex2mathml.converter import convert_to_element
+from markupsafe import Markup
+
+from proofs_check.notation import latex
+from proofs_check.reading import read_expression, read_statement
+from proofs_check.reading.names import BUILTINS
+from proofs_check.reports.evidence import SYMBOLS, erratum_text, evidence, place, settings_text, tally
+from proofs_check.results import Report, Result, Verdict
+
+MEANINGS = {
+    Verdict.PROVED: ("✓", "true and defined on the whole stated domain"),
+    Verdict.REFUTED: ("✗", "false or undefined at a point that meets the assumptions, rechecked rigorously"),
+    Verdict.CHECKED: ("≈", "held at every test point: evidence, not proof"),
+    Verdict.UNDECIDED: ("?", "none of these"),
+    Verdict.UNREAD: ("…", "the text could not be read"),
+    Verdict.GIVEN: ("≔", "a definition or premise, taken as stated"),
+}
+
+_CALLED = re.compile(r"\b(\w*[^\W_])'*\(")
+_WORD = re.compile(r"\\mathrm\{(\w+)\}")
+
+
+def notebook_table(report: Report[Result]) -> str:
+    return templates().get_template("notebook.html").render(report=report)
+
+
+def _mathematics(source: str) -> Markup:
+    # The converter's own serialiser unescapes all text. This one restores only its character references.
+    markup = tostring(convert_to_element(rf"\displaystyle {source}"), encoding="unicode")
+    return Markup(markup.replace("&amp;#x", "&#x"))
+
+
+def _prose(text: str) -> Markup:
+    """Text with each formula between backticks typeset."""
+    pieces = text.split("`")
+    return Markup().join(_formula(piece) if index % 2 else piece for index, piece in enumerate(pieces))
+
+
+@cache
+def _formula(text: str) -> Markup:
+    # Claims write every product with *, so a name before a bracket is a function.
+    functions = [f"{name} function" for name in _CALLED.findall(text) if name not in BUILTINS]
+    try:
+        is_relation = any(sign in text for sign in "<=>")
+        read = read_statement(text, functions).claim if is_relation else read_expression(text, functions)
+    except ValueError:
+        return Markup("<code>{}</code>").format(text)
+    return _mathematics(_in_symbols(latex(read)))
+
+
+def _in_symbols(source: str) -> str:
+    """A claim's LaTeX with the parameters that are typed as words written as the papers write them."""
+    return _WORD.sub(lambda word: f"{{{SYMBOLS[word[1]]}}}" if word[1] in SYMBOLS else word[0], source)
+
+
+@cache
+def templates() -> Environment:
+    environment = Environment(
+        loader=PackageLoader(__package__),
+        autoescape=select_autoescape(["html"]),
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters |= {
+        f.__name__.lstrip("_"): f
+        for f in (_in_symbols, _mathematics, _prose, erratum_text, evidence, place, settings_text, tally)
+    }
+    environment.globals["MEANINGS"] = MEANINGS
+    return environment
