@@ -88,7 +88,7 @@ class Expr:
         if equal := (self.op, self.value, self.args) == (other.op, other.value, other.args):
             self.args = (
                 other.args
-            )  # or comparing two copies of a tree with shared parts takes exponential time
+            )  # else two copies of a tree with shared parts take exponential time
         return equal
 
     def __reduce__(self) -> tuple[object, ...]:
