@@ -67,10 +67,12 @@ def _endless_response(problem: Problem, given: Surroundings) -> Schedule:
     """Lengthen the chain until what follows it is negligible."""
     accuracy = ctx.prec - 16
     settles = problem.prior < 1 and given.others.total().is_finite()
-    count = 32 + (given.others.constant_from or 0) if settles else horizon(problem)
+    count = 16 + (given.others.constant_from or 0) if settles else horizon(problem)
     while True:
-        check_work(count)
-        with working_precision(_shooting_bits(problem, given, count)):
+        # Against an unknown future most of the chain is idle, and there errors do not grow.
+        lost_bits = _lost_bits(problem, given, count)
+        with working_precision(ctx.prec + (lost_bits if settles else min(lost_bits, 2 * ctx.prec))):
+            check_work(count)
             chain = _Chain(problem, given, count, accuracy)
             future = _Future(problem, chain, given) if settles else _UnknownFuture(problem, chain)
             actions, last_state = chain.solve(future.least_worth, future.most_worth)
@@ -82,7 +84,7 @@ def _endless_response(problem: Problem, given: Surroundings) -> Schedule:
                 listed(problem, a, *setting) for a, setting in zip(actions, chain.settings, strict=True)
             ]
             return Schedule(problem, periods, final_gains)
-        count = round(count * min(8, 1.05 * accuracy / max(bits_reached, 1)))
+        count = 1 + round(count * min(3, 1.05 * accuracy / max(bits_reached, 1)))
 
 
 def _anchor(problem: Problem, given: Surroundings) -> fmpq:
@@ -92,11 +94,11 @@ def _anchor(problem: Problem, given: Surroundings) -> fmpq:
     return problem.cutoff * (problem.rate / problem.theta if given.terms else 1)
 
 
-def _shooting_bits(problem: Problem, given: Surroundings, count: int) -> int:
+def _lost_bits(problem: Problem, given: Surroundings, count: int) -> int:
     """An error in the last state grows on its way back, by at most one over the tail ratio in each period."""
     c, _ = problem.constants(_anchor(problem, given))
     mu, _ = on_balls.tail_ratio(arb(problem.delta), 1, c)
-    return int(ctx.prec + min(4 * ctx.prec, -count * float(mu.log_base(2))))
+    return int(-count * float(mu.log_base(2)))
 
 
 class _Chain:

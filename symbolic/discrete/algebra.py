@@ -24,6 +24,8 @@ def solved(expr: Expr, unknown: Expr) -> Expr:
 
 def factored(expr: Expr) -> Expr:
     """`expr` as a product of factors that are usually positive."""
+    if expr.is_Rational:
+        return expr
     ratio = _Ratio(expr)
     return ratio.tidy(ratio.value)
 

@@ -122,7 +122,11 @@ class Technology:
     @cached_property
     def marginal_value(self) -> Expr:
         """(8): the gain from more effort now, with later actions held fixed."""
-        return self.frozen_value.diff(a)
+        slopes = {
+            _SURVIVAL.diff(a): factored(self.survival.diff(a)),
+            _TRANSFER.diff(a): self.transfer.diff(a),
+        }
+        return _GENERIC.frozen_value.diff(a).xreplace(slopes)
 
     @cached_property
     def first_order_condition(self) -> Eq:

@@ -4,6 +4,8 @@ import pytest
 import sympy
 from sympy import Eq, LambertW, Rational, exp, log
 
+from numeric import evaluate
+from numeric.discrete import Model
 from symbolic import discrete
 from symbolic.discrete import (
     F,
@@ -60,6 +62,37 @@ def test_every_equation_is_an_open_relation(number):
     relation = discrete.equation(number)
     assert isinstance(relation, sympy.Rel)
     assert not relation.atoms(sympy.Dummy) and not relation.has(sympy.nan, sympy.zoo)
+
+
+def period_of(plan, t):
+    """Period t of a symmetric plan of two agents, in the derivations' symbols."""
+    now = {"a": plan.action(t), "pi": plan.belief(t - 1), "v": plan.value(t), "others": plan.action(t)}
+    later = {
+        "a": plan.action(t + 1),
+        "pi": plan.belief(t),
+        "v": plan.value(t + 1),
+        "others": plan.action(t + 1),
+    }
+    losses = {"H_next": plan.H(t + 1), "H_after": plan.H(t + 2), "O_next": plan.H(t + 1)}
+    return now | {f"{name}_next": value for name, value in later.items()} | losses
+
+
+@pytest.mark.parametrize(
+    ("kind", "numbers"),
+    [
+        ("cooperative", [1, 4, 5, 8, 9, 15, 21, 22, 23, 24, 40, 41, 42, 44, 47, 52, 54, 55, 59, 60]),
+        ("equilibrium", [25, 28, 29, 30, 31, 32, 33, 64, 65, 67, 68]),
+    ],
+)
+def test_equations_hold_along_a_solved_plan(kind, numbers):
+    model = Model("0.9", 2, "1.5", 2, ell=3)
+    values = (
+        model.parameters | period_of(getattr(model, kind)("0.5"), 2) | {"dv_da": 0, "dv_da_next": 0, "M": 0}
+    )
+    for number in numbers:
+        relation = discrete.equation(number)
+        gap = (relation.lhs - relation.rhs).replace(F, sympy.Lambda(a, discrete.team.success)).doit()
+        assert abs(evaluate(1 + gap, **values) - 1) < 1e-45, number
 
 
 @pytest.mark.parametrize("number", [0, 69, -1, 2.5, "21", None, [21]])
