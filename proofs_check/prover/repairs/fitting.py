@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import math
 import operator
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from itertools import permutations, product
 from typing import NamedTuple
@@ -171,48 +171,55 @@ def _literal(value: Fraction) -> Expr:
 
 def _fits(expr: Expr, parent: Op, values: Pair, needed: Pair, stock: _Stock) -> Iterator[tuple[float, Expr]]:
     """Small changes that take `expr` from its values to the needed ones."""
-    size = leaves(expr)
-    ratio = [new / old for new, old in zip(needed, values, strict=True)]
-    excess = [new - old for new, old in zip(needed, values, strict=True)]
-    if (constant := _constant(needed)) is not None:
-        if not expr.free and expr.op in (Op.NUMBER, Op.NEG, Op.DIV) and (constant or parent is Op.ADD):
-            yield NUMBER + (constant.denominator > 1) + height(constant) / 20, _literal(constant)
-        elif size <= MAX_LEAVES and constant == _NEUTRAL.get(parent):
-            yield REMOVAL + (size - 1) / 2, ONE if constant else ZERO
-        elif size == 1 and constant:
-            yield NAME + 1, _literal(constant)
-        if not constant:  # any other way to make a part 0 is no small change
-            return
-    if (factor := _constant(ratio)) == -1:
-        yield SIGN + (parent in (Op.MUL, Op.DIV, Op.NEG)) / 2, negated(expr)
-    elif factor and factor != 1 and parent is not Op.MUL:
-        scaled = (
-            over(expr, number(factor.denominator)) if factor.numerator == 1 else times(_literal(factor), expr)
-        )
-        yield INSERTION + (min(abs(factor.numerator), factor.denominator) > 1) + (factor < 0), scaled
-    if step := _constant(excess):
-        yield INSERTION + (step.denominator > 1) + (parent is not Op.POW) / 2, plus(expr, _literal(step))
-    if size <= MAX_LEAVES and _constant([new * old for new, old in zip(needed, values, strict=True)]) == 1:
+
+    def each(relate: Callable[[arb, arb], arb]) -> Pair:
+        return list(map(relate, needed, values))
+
+    size, constant = leaves(expr), _constant(needed)
+    if constant is not None:
+        yield from _to_constant(expr, parent, constant)
+    if constant == 0:  # any other way to make a part 0 is no small change
+        return
+    ratio, excess = each(operator.truediv), each(operator.sub)
+    exponent = each(lambda new, old: new.log() / old.log())
+    yield from _by_constants(expr, parent, _constant(ratio), _constant(excess))
+    if size <= MAX_LEAVES and _constant(each(operator.mul)) == 1:
         yield NUMBER + 0.5, expr.args[1] / expr.args[0] if expr.op is Op.DIV else 1 / expr
-    if (
-        expr.free
-        and expr.op is not Op.POW
-        and _constant([r / old for r, old in zip(ratio, values, strict=True)]) == 1
-    ):
+    if expr.free and expr.op is not Op.POW and _constant(each(lambda new, old: new / (old * old))) == 1:
         yield NUMBER + 0.5, expr**2
-    if expr.op is not Op.POW and (
-        part := stock.find([new.log() / old.log() for new, old in zip(needed, values, strict=True)])
-    ):
-        yield INSERTION + leaves(part) / 2, expr**part
     if size <= MAX_LEAVES and (part := stock.find(needed)):
         yield NAME + (size + leaves(part) - 2) / 2, part
-    if size <= 2 and (part := stock.find([-value for value in needed])):
+    if size <= 2 and (part := stock.find(each(lambda new, _: -new))):
         yield NAME + (size + leaves(part)) / 2, negated(part)
-    if parent is not Op.MUL and (part := stock.find(ratio)):
-        yield INSERTION + leaves(part) / 2, times(part, expr)
-    if parent is not Op.MUL and (part := stock.find([1 / value for value in ratio])):
-        yield INSERTION + leaves(part) / 2 + 0.1, over(expr, part)
-    if parent is not Op.ADD and (part := stock.find(excess)):
-        yield INSERTION + leaves(part) / 2, plus(expr, part)
-    if parent is not Op.ADD and (part := stock.find([-value for value in excess])):
-        yield INSERTION + leaves(part) / 2 + 0.1, plus(expr, negated(part))
+    insertions: list[tuple[bool, Pair, Callable[[Expr], Expr]]] = [
+        (parent is not Op.MUL, ratio, lambda part: times(part, expr)),
+        (parent is not Op.ADD, excess, lambda part: plus(expr, part)),
+        (parent is not Op.MUL, [1 / value for value in ratio], lambda part: over(expr, part)),
+        (parent is not Op.ADD, [-value for value in excess], lambda part: plus(expr, negated(part))),
+        (expr.op is not Op.POW, exponent, lambda part: expr**part),
+    ]
+    for rank, (is_natural, wanted, insert) in enumerate(insertions):
+        if is_natural and (part := stock.find(wanted)):
+            yield INSERTION + leaves(part) / 2 + rank / 50, insert(part)
+
+
+def _to_constant(expr: Expr, parent: Op, constant: Fraction) -> Iterator[tuple[float, Expr]]:
+    size = leaves(expr)
+    if not expr.free and expr.op in (Op.NUMBER, Op.NEG, Op.DIV) and (constant or parent is Op.ADD):
+        yield NUMBER + (constant.denominator > 1) + height(constant) / 20, _literal(constant)
+    elif size <= MAX_LEAVES and constant == _NEUTRAL.get(parent):
+        yield REMOVAL + (size - 1) / 2, ONE if constant else ZERO
+    elif size == 1 and constant:
+        yield NAME + 1, _literal(constant)
+
+
+def _by_constants(
+    expr: Expr, parent: Op, factor: Fraction | None, step: Fraction | None
+) -> Iterator[tuple[float, Expr]]:
+    if factor == -1:
+        yield SIGN + (parent in (Op.MUL, Op.DIV, Op.NEG)) / 2, negated(expr)
+    elif factor and factor != 1 and parent is not Op.MUL:
+        cost = INSERTION + (min(abs(factor.numerator), factor.denominator) > 1) + (factor < 0)
+        yield cost, over(expr, number(1 / factor)) if factor.numerator == 1 else times(_literal(factor), expr)
+    if step:
+        yield INSERTION + (step.denominator > 1) + (parent is not Op.POW) / 2, plus(expr, _literal(step))

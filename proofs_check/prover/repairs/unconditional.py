@@ -22,7 +22,7 @@ from proofs_check.prover.witness.search import mixture, samples
 from proofs_check.results import Result, Verdict
 from proofs_check.statement import ZERO, Expr, Op, Statement, node, variable
 
-PROOF_ATTEMPTS = 3
+MAX_EDITS, PROOF_ATTEMPTS = 12, 3
 SURVEY_POINTS = 8
 ALGEBRA_STEPS = 500
 MIN_LEAVES_TO_MEND = 5
@@ -55,9 +55,10 @@ def mend(statement: Statement) -> Repair | None:
     with working_precision(SCREEN_BITS):
         if _holds_in_places(problem := Problem(ordinary.expanded())):
             return None
-        edits = equation_edits(ordinary, (), problem, widely=False)
-        slips = list(islice((edit for edit in edits if _is_slip(edit, statement)), PROOF_ATTEMPTS))
-    for edit in slips:
+        edits = list(islice(equation_edits(ordinary, (), problem, widely=False), MAX_EDITS))
+    if any(len(set(edit.applied(statement).claim.args)) == 1 for edit in edits):
+        return None  # nobody means to write the same thing twice, so the step used a premise
+    for edit in islice((edit for edit in edits if _is_slip(edit, statement)), PROOF_ATTEMPTS):
         if _sufficient(mended := edit.applied(statement)) is not None:
             hint = edit.described(statement)
             refutation = described(
@@ -128,9 +129,7 @@ def _is_slip(edit: Edit, statement: Statement) -> bool:
     solves = not old.args and edit.new.op is Op.ADD and (old.op is Op.NUMBER or old not in edit.new.args)
     if len(gained) > 1 or (gained and solves):
         return False
-    mended = edit.applied(statement)
-    left, right = mended.claim.args  # nobody means to write the same thing twice: that step used a premise
-    return left != right and _live_names(statement) <= _live_names(mended)
+    return _live_names(statement) <= _live_names(edit.applied(statement))
 
 
 def _live_names(statement: Statement) -> frozenset[str]:
