@@ -135,6 +135,12 @@ def test_an_empty_domain_has_no_example(assumptions):
     assert find_example(read(f"x = n | {assumptions}")) is None
 
 
+def test_a_density_has_an_example():
+    assumptions = "f function; a < b; integrate(f(x), x, a, b) = 1; m = integrate(x*f(x), x, a, b)"
+    a, b, m = (Fraction(find_example(read(f"m > a | {assumptions}")).values[name]) for name in "abm")
+    assert (b - a, m) == (1, (a + b) / 2)
+
+
 def test_the_recheck_accepts_no_near_miss():
     double = read("x < 0 | (x - 1)^2 + 10^(-60) = 0")
     assert recheck(double, Point({}, {"x": Fraction(1)}, (0,))) is None

@@ -19,7 +19,7 @@ from proofs_check.prover.witness.problem import Outlook, Problem, assuming
 from proofs_check.prover.witness.recheck import Finding
 from proofs_check.prover.witness.screen import Values
 from proofs_check.prover.witness.valleys import Valley
-from proofs_check.statement import Op, Statement, links, node, variable
+from proofs_check.statement import ONE, ZERO, Definition, Op, Statement, links, node, variable
 
 SAMPLES = 480
 # Budgets, in operations of the screen, of which a few million run in a second.
@@ -162,6 +162,8 @@ def _explore(problem: Problem, rng: Random) -> Iterator[Lead]:
 
 
 def _deep_examples(statement: Statement, rng: Random) -> Iterator[Lead]:
+    for simpler in _with_constant_functions(statement):
+        yield from _explore(Problem(simpler), rng)
     yield from _thoroughly(statement, rng)
     for link in statement.assumptions:  # the domain may have no interior
         if link.op in (Op.LE, Op.GE):
@@ -174,6 +176,17 @@ def _deep_examples(statement: Statement, rng: Random) -> Iterator[Lead]:
     from proofs_check.prover.rules import smt  # the last resort, as it loads z3
 
     yield from _near(statement, smt.model(statement.assumptions, statement.integers) or {})
+
+
+def _with_constant_functions(statement: Statement) -> Iterator[Statement]:
+    """With 1 or 0 for every abstract function, their integrals and series have closed forms."""
+    from proofs_check.prover.attempt import Attempt  # it proves with this package
+
+    calls = [part for link in statement.assumptions for part in link.walk() if part.op is Op.CALL]
+    parameters = {call.function.name: tuple(f"z_{i}" for i in range(len(call.args))) for call in calls}
+    for level in (ONE, ZERO) if calls else ():
+        constants = tuple(Definition(name, names, level) for name, names in parameters.items())
+        yield Attempt(replace(statement, definitions=constants).expanded()).statement
 
 
 def _thoroughly(statement: Statement, rng: Random) -> Iterator[Lead]:
