@@ -15,12 +15,11 @@ from proofs_check.prover import search
 from proofs_check.prover.calculus import closing, relations
 from proofs_check.prover.calculus.numerics import enclose
 from proofs_check.prover.calculus.scope import NoValue, Record, Scope, Unknown
-from proofs_check.prover.calculus.shapes import occurs_in
 from proofs_check.prover.facts import Facts, Prover
 from proofs_check.prover.proof import Budget, OutOfSteps, Proof
 from proofs_check.statement import PI, Expr, Op, number, variable
 
-__all__ = ["NoValue", "at_point", "closed_form", "enclose", "establish", "limit", "occurs_in"]
+__all__ = ["NoValue", "at_point", "closed_form", "enclose", "establish", "limit"]
 
 _STEPS_AT_A_POINT = 1000
 

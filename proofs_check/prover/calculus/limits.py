@@ -277,10 +277,6 @@ def common_limit(one: Expr, other: Expr, scope: Scope) -> Expr:
     raise NoValue("it comes near two different values, so it has no limit")
 
 
-def holds_near(relation: Expr, approach: Approach, scope: Scope) -> bool:
-    return _refining(approach, scope, lambda expansion: expansion.holds(relation))
-
-
 def sign_near(expr: Expr, approach: Approach, scope: Scope) -> int:
     return _refining(approach, scope, lambda expansion: expansion.sign(expansion.of(expr)))
 

@@ -26,11 +26,6 @@ class Span(NamedTuple):
     high: Expr
 
 
-def occurs_in(expr: Expr) -> bool:
-    """Whether there is a sum, product, integral or limit in the expression."""
-    return holds_any(expr, CALCULUS)
-
-
 def operators(expr: Expr) -> Iterator[Expr]:
     """The outermost sums, products, integrals and limits, other than the constant pi."""
     if expr.op not in CALCULUS:
@@ -41,7 +36,7 @@ def operators(expr: Expr) -> Iterator[Expr]:
 
 
 def has_operators(expr: Expr) -> bool:
-    return occurs_in(expr) and next(operators(expr), None) is not None
+    return holds_any(expr, CALCULUS) and next(operators(expr), None) is not None
 
 
 def infinite_sign(expr: Expr) -> int:
