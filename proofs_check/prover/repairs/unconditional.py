@@ -56,10 +56,11 @@ def mend(statement: Statement) -> Repair | None:
         if _holds_in_places(problem := Problem(ordinary.expanded())):
             return None
         edits = list(islice(equation_edits(ordinary, (), problem, widely=False), MAX_EDITS))
+    slips = list(islice((edit for edit in edits if _is_slip(edit, statement)), PROOF_ATTEMPTS))
     left, right = statement.claim.args
-    if edits and left.free != right.free and len(set(edits[0].applied(statement).claim.args)) == 1:
+    if left.free != right.free and any(len(set(edit.applied(statement).claim.args)) == 1 for edit in slips):
         return None  # a copy that only lacks a variable, as a*x is of a*x/(1 + r), has used a premise
-    for edit in islice((edit for edit in edits if _is_slip(edit, statement)), PROOF_ATTEMPTS):
+    for edit in slips:
         if _sufficient(mended := edit.applied(statement)) is not None:
             hint = edit.described(statement)
             refutation = described(
