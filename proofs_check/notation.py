@@ -11,7 +11,18 @@ from typing import Any, ClassVar
 
 from proofs_check.results import Result, Verdict
 from proofs_check.spelling import latex_name, plain_name
-from proofs_check.statement import ONE, RELATIONS, Definition, Expr, Op, Statement, links, number
+from proofs_check.statement import (
+    ONE,
+    PI,
+    RELATIONS,
+    Definition,
+    Expr,
+    Op,
+    Statement,
+    links,
+    number,
+    variable,
+)
 
 
 def plain(expr: Expr) -> str:
@@ -22,7 +33,7 @@ def plain(expr: Expr) -> str:
     >>> plain((1 - p) ** 2 / (2 * p))
     '(1 - p)^2/(2*p)'
     """
-    return _Plain().write(expr)
+    return _Plain().write(_naming_pi(expr))
 
 
 def latex(expr: Expr) -> str:
@@ -32,7 +43,16 @@ def latex(expr: Expr) -> str:
     >>> print(latex(variable("pbar_1") / (1 - variable("delta"))))
     \frac{\bar{p}_{1}}{1 - \delta}
     """
-    return _Latex().write(expr)
+    return _Latex().write(_naming_pi(expr))
+
+
+def _naming_pi(expr: Expr) -> Expr:
+    """The number pi is an integral in the tree. It goes by its name unless a variable has that."""
+
+    def named(part: Expr) -> Expr:
+        return variable("pi") if part == PI else part.map(named)
+
+    return named(expr) if "pi" not in expr.free and PI in expr.walk() else expr
 
 
 def plain_definition(definition: Definition) -> str:
@@ -48,7 +68,9 @@ def described(statement: Statement, verdict: Verdict, **fields: Any) -> Result:
     for definition in reversed(statement.definitions):
         if definition.name in used:
             used |= _names(definition.body) - set(definition.parameters)
-            definitions.insert(0, f"let {plain_definition(definition)}")
+            definitions.insert(
+                0, "pi constant" if definition.body == PI else f"let {plain_definition(definition)}"
+            )
     assumptions = (
         *(["e real"] if "e" in used else []),
         *(f"{plain_name(name)} integer" for name in sorted(statement.integers & used)),

@@ -22,7 +22,7 @@ from proofs_check.auditing.events import (
 from proofs_check.auditing.macros import Macros
 from proofs_check.auditing.sources import Sources
 from proofs_check.reading.errors import ReadError
-from proofs_check.reading.grammar import MAX_LENGTH
+from proofs_check.reading.limits import MAX_LENGTH
 from proofs_check.reading.tex import Stream, Tex, braced, commands, joined, tex_tokens
 
 MAX_INPUT_DEPTH = 20
@@ -30,7 +30,7 @@ DIRECTIVE = "%@"  # a token that starts so holds a whole directive
 DISPLAYS = "(equation|align|flalign|alignat|gather|multline|eqnarray|displaymath|dmath|IEEEeqnarray)\\*?"
 
 _VERBATIM = re.compile(r"[vV]erbatim\*?|comment|lstlisting|minted|filecontents\*?|tikzpicture")
-_THEOREMS = "theorem lemma proposition corollary claim definition remark example assumption conjecture"
+_THEOREMS = "theorem lemma proposition corollary claim definition remark example assumption thm lem prop cor"
 _SECTIONS = commands("part chapter section subsection appendix")
 _REFERENCES = commands("ref eqref cref Cref autoref")
 _INPUTS = commands("input include subfile import subimport")
@@ -245,7 +245,7 @@ class Scanner:
                 return tokens
             if (
                 text in _SECTIONS
-                or text in (_END_OF_FILE, r"\end document")
+                or text in (_END_OF_FILE, r"\end document", r"\[")
                 or re.match(rf"\\begin {DISPLAYS}$", text)
             ):
                 self.stream.push([token])

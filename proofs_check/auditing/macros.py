@@ -46,7 +46,7 @@ class Parameter(NamedTuple):
         if self.kind == "u":
             return stream.until(self.closing)
         if not stream.accept(self.opening):
-            return _FALSE if self.kind == "t" else self.default
+            return _FALSE if self.kind == "t" else [Tex(token.text, stream.at) for token in self.default]
         return (
             _TRUE
             if self.kind == "t"
@@ -95,8 +95,7 @@ class Macros:
         body, result = iter(macro.body), list[Tex]()
         for text, _ in body:
             if text == "#" and (text := next(body, token).text) in map(str, range(1, len(arguments) + 1)):
-                argument = arguments[int(text) - 1]
-                result += (Tex(each.text, max(each.at, token.at)) for each in argument)
+                result += arguments[int(text) - 1]
             else:
                 result.append(Tex(text, token.at))
         self._spent[token.at] += len(result) + 1

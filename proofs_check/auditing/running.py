@@ -53,6 +53,8 @@ def read(path: Path) -> Walk:
         return Walk(sources, events(sources), comment)
     except RunawayError as error:
         raise ValueError(f"{sources.where(error.at)}: {error}") from None
+    except RecursionError:
+        raise ValueError(f"{path}: its macros or definitions nest too deeply to be read") from None
 
 
 def _results(walk: Walk, judged: dict[Step, Result]) -> Iterator[Result]:

@@ -30,7 +30,8 @@ class _Frame:
 class Standing:
     def __init__(self, usage: Scope, *, latex: bool) -> None:
         self._usage = usage
-        self._letters = {name for name in usage.variables if len(name) == 1 and latex}
+        self._letters = usage.variables if latex else set()
+        self._words = usage.variables | usage.calls.keys()
         self._frames = [_Frame(usage.copy())]
         self._theorems: dict[str, _Frame] = {}
         self._unproved: _Frame | None = None
@@ -60,7 +61,7 @@ class Standing:
 
     def _obey(self, directive: Directive) -> None:
         frame, scope = self._frames[-1], self.scope
-        notation = Notation(directive.expand, self._letters, self._usage.variables | self._usage.calls.keys())
+        notation = Notation(directive.expand, self._letters, self._words)
         if directive.word == "reset":
             self._frames[-1] = _Frame(self._usage.copy(), opened_by=frame.opened_by)
             self.uncertain.clear()

@@ -101,28 +101,32 @@ def step_for(
     return _with_grounds(step, relation, [*hypotheses, *before], setting, scope, context), redefines
 
 
+def _parts(statement: Statement) -> list[Expr]:
+    """Every part of the claim and of its definitions. Writing those out is left to the worker."""
+    return [
+        part
+        for expr in (statement.claim, *(each.body for each in statement.definitions))
+        for part in expr.walk()
+    ]
+
+
 def _with_whole_bounds(scope: Scope, relation: Expr) -> Scope:
     """The ends of a sum are integers, whether or not their author says so."""
-    ranged = [
-        part for part in scope.statement(relation).expanded().claim.walk() if part.op in (Op.SUM, Op.PRODUCT)
-    ]
-    ends = {name for part in ranged for end in part.args[2:] for name in end.free}
+    ranged = (part for part in _parts(scope.statement(relation)) if part.op in (Op.SUM, Op.PRODUCT))
+    ends = {
+        name for part in ranged for end in part.args[2:] for name in end.free if name not in scope.definitions
+    }
     return replace(scope, integers=scope.integers | ends) if ends else scope
 
 
 def _convergence(statement: Statement) -> list[Fact]:
     """That each number whose powers are summed or followed to infinity lies between 0 and 1."""
-    endless = [
-        part for part in statement.expanded().claim.walk() if part.op in BINDERS and part.args[-1] == INFINITY
-    ]
-    powers = [
-        (each, part.args[1].name) for part in endless for each in part.args[0].walk() if each.op is Op.POW
-    ]
-    bases = dict.fromkeys(
-        power.args[0] for power, index in powers if index in power.args[1].free - power.args[0].free
-    )
-    bounds = (bound for base in bases if base.free for bound in (node(Op.GT, base, 0), node(Op.LT, base, 1)))
-    return [Fact(bound, bound.free, "", None, 0) for bound in bounds]
+    bounds: list[Expr] = []
+    for binder in (part for part in _parts(statement) if part.op in BINDERS and part.args[-1] == INFINITY):
+        for base, exponent in (part.args for part in binder.args[0].walk() if part.op is Op.POW):
+            if base.free and binder.args[1].name in exponent.free - base.free:
+                bounds += [node(Op.GT, base, 0), node(Op.LT, base, 1)]
+    return [Fact(bound, bound.free, "", None, 0) for bound in dict.fromkeys(bounds)]
 
 
 def _cited(order: Directive | None, context: Context) -> list[Fact]:
@@ -188,10 +192,10 @@ def _with_grounds(
 
 def _may_substitute(statement: Statement, context: Context) -> bool:
     """Whether one side alone holds a variable for which the manuscript has given a value or a law."""
-    expanded = statement.expanded()
-    left, right = (side.free for side in links(expanded.claim)[0].args)
-    assumed = frozenset[str]().union(*(assumption.free for assumption in expanded.assumptions))
-    return any(map(context.has_value, (left ^ right) - assumed))
+    scope = Scope(definitions={each.name: each for each in statement.definitions})
+    left, right = map(scope.reached, links(statement.claim)[0].args)
+    one_sided = (left ^ right) - scope.reached(*statement.assumptions) - scope.definitions.keys()
+    return any(map(context.has_value, one_sided))
 
 
 def _with_solutions(scope: Scope, context: Context, relation: Expr) -> Statement | None:

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 
 from lark import Token
 
-from proofs_check.auditing.events import Chain, Display, Event, Inline
+from proofs_check.auditing.events import Chain, Directive, Display, Event, Inline
 from proofs_check.reading.grammar import Part, Use, children, differentiated, factors, lone, name_of, uses
 from proofs_check.reading.names import Name
 from proofs_check.reading.premises import head
@@ -29,7 +29,12 @@ def scope_from(events: list[Event]) -> Scope:
     if any(isinstance(formula, Display) and formula.plain for formula in formulas):
         return scope
     every_use = [use for part in _parts(chains) for use in uses(part)]
-    scope.labels |= set(_labels(chains, every_use))
+    directives = [
+        event.text
+        for event in events
+        if isinstance(event, Directive) and event.word in ("assume", "let", "check")
+    ]
+    scope.labels |= set(_labels(chains, every_use, directives))
     scope.calls = {name: set() for name in _functions(chains, every_use, scope)}
     for use in every_use:
         if use.arguments and (function := _named(use, scope).function) in scope.calls:
@@ -87,29 +92,31 @@ def _functions(chains: list[Chain], every_use: Iterable[Use], scope: Scope) -> I
                 yield _named(Use(callee, first, bracket), scope).function
 
 
-def _labels(chains: Iterable[Chain], every_use: list[Use]) -> Iterator[str]:
-    """A superscript is a label if it is never a quantity, or is defined, or is numbered from 0 or 1."""
-    raised = [use.name for use in every_use if use.name.power and use.name.function != "e"]
-    lettered = {name for name in raised if name.power.isalpha() and not _GREEK.search(name.power)}
+def _labels(chains: list[Chain], every_use: list[Use], directives: list[str]) -> Iterator[str]:
+    """The names whose superscript the manuscript shows to be no power."""
+    raised = [use for use in every_use if use.name.power and use.name.function != "e"]
+    lettered = {use.name for use in raised if use.name.power.isalpha() and not _GREEK.search(use.name.power)}
     standing = Counter(use.name.variable for use in every_use if use.arguments is None)
-    standing.subtract(letter for name in raised if name in lettered for letter in name.power)
-    numbered = {name.function for name in raised if name.power in ("0", "1")}
-    for name in raised:
-        if (name in lettered and any(standing[letter] <= 0 for letter in name.power)) or (
-            name.power.isdigit() and name.function in numbered
+    standing.subtract(letter for use in raised if use.name in lettered for letter in use.name.power)
+    standing.update(re.findall(r"(?<![\w^\\])(?<!\^\{)[A-Za-z]\b", " ".join(directives)))
+    heads = {
+        defined[0]: chain.links[0].sign
+        for chain in chains
+        if chain.first and chain.first.parts and chain.links and (defined := head(chain.first.parts[0]))
+    }
+    unraised = {use.name.function for use in every_use if use.like_a_call and not use.name.power}
+    numbered = {name.function for name in heads if name.power in ("0", "1")}
+    for use in raised:
+        name = use.name
+        no_quantity = name in lettered and any(standing[letter] <= 0 for letter in name.power)
+        if (
+            (name.power.isalpha() and heads.get(name) in (":=", "equiv"))
+            # Under directives a superscript is a power, as for `prove`, unless it plainly names something.
+            or (no_quantity and (not directives or heads.get(name) == "=" or len(name.power) > 1))
+            or (name.power.isdigit() and name.function in numbered)
+            or (name in lettered and use.like_a_call and name.function not in unraised)  # F^n(x) needs an F
         ):
             yield name.labelled.function
-    for chain in chains:
-        if chain.first and chain.first.parts and chain.links and chain.links[0].sign in (":=", "equiv"):
-            defined = head(chain.first.parts[0])
-            if defined and defined[0].power.isalpha() and defined[0].function != "e":
-                yield defined[0].labelled.function
-    # F^n(x) may be a power if there is a function F. Otherwise its superscript is part of its name.
-    calls = [use.name for use in every_use if use.like_a_call]
-    unraised = {name.function for name in calls if not name.power}
-    yield from (
-        name.labelled.function for name in calls if name in lettered and name.function not in unraised
-    )
 
 
 def _shows_effort(use: Use) -> bool:

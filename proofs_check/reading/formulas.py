@@ -6,13 +6,12 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
-from lark import Token
-
 from proofs_check.reading.errors import ReadError
-from proofs_check.reading.grammar import MAX_LENGTH, MAX_NESTING, Part, parse
+from proofs_check.reading.grammar import Part, parse
 from proofs_check.reading.latex_forms import unpunctuated
 from proofs_check.reading.latex_lexer import latex_tokens
-from proofs_check.reading.names import BUILTINS, Name, is_symbol
+from proofs_check.reading.limits import MAX_LENGTH, MAX_NESTING
+from proofs_check.reading.names import BUILTINS, is_symbol
 from proofs_check.reading.plain_lexer import plain_tokens
 from proofs_check.reading.tex import Tex, tex_tokens, tidied
 
@@ -20,7 +19,7 @@ _DELIMITERS = frozenset({"$", r"\(", r"\)", r"\[", r"\]"})
 
 
 def is_latex(text: str) -> bool:
-    if re.search(r"[$\\]", text):
+    if re.search(r"[$\\ℝℤℕ∂∑∏∫]", text):
         return True
     # Braces in subscripts alone do not make `p_{t+1} = lambda*p_t` a product of six letters.
     rest = re.sub(r"_(\{[^{}]*\}|[A-Za-z0-9]+)", " ", text)
@@ -44,20 +43,17 @@ class Notation:
     """Parses texts in either notation."""
 
     expand: Callable[[list[Tex]], list[Tex]] = list  # the document's macros
-    letters: set[str] = field(default_factory=set)  # the one-letter variables of the LaTeX beside them
+    letters: set[str] = field(default_factory=set)  # the variables of the LaTeX beside them
     words: set[str] = field(default_factory=set)  # and its longer names
 
     def parse(self, text: str, start: int = 0, *, latex: bool = False) -> list[Part]:
         if len(text) > MAX_LENGTH:
             raise ReadError(f"the formula is longer than the limit of {MAX_LENGTH} characters", start)
         if not (latex or is_latex(text)):
-            return parse([each for token in plain_tokens(text, start) for each in self._letters(token)])
+            return parse(plain_tokens(text, start, self._is_product))
         tokens = tidied(self.expand(tex_tokens(text, start)))
         return parse_latex(unpunctuated([token for token in tokens if token.text not in _DELIMITERS]))
 
-    def _letters(self, token: Token) -> list[Token]:
+    def _is_product(self, word: str) -> bool:
         """Beside a LaTeX formula in a, b and c, `abc` can only be their product."""
-        word = str(token)
-        if token.type != "NAME" or is_symbol(word) or word in self.words or not set(word) <= self.letters:
-            return [token]
-        return [Token("NAME", Name(letter), token.start_pos) for letter in word]
+        return set(word) <= self.letters and not (is_symbol(word) or word in self.words)

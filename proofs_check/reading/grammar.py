@@ -12,10 +12,8 @@ from typing import NamedTuple
 from lark import Lark, Token, Tree, UnexpectedToken
 
 from proofs_check.reading.errors import ReadError
+from proofs_check.reading.limits import MAX_NESTING
 from proofs_check.reading.names import Name
-
-MAX_LENGTH = 20_000  # characters in one formula
-MAX_NESTING = 50
 
 _GRAMMAR = """
 items: conjunction (_COMMA conjunction)*

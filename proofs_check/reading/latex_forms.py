@@ -4,15 +4,17 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import islice
 
 from proofs_check.reading.errors import ReadError
 from proofs_check.reading.latex_names import UPRIGHT, spelled, starts_name, take_argument, take_name
+from proofs_check.reading.limits import MAX_ORDER
 from proofs_check.reading.names import UNSUPPORTED, Name
 from proofs_check.reading.tex import Stream, Tex, braced, joined, outermost, split, tidied
 
-MAX_ORDER = 12  # of a derivative
 WORDED_CASE = "a case is read only with a relation for its condition, or `otherwise`"
 
+_LONGEST_SLASHED = 200  # tokens in a derivative that is written with a slash
 _SIDES = {r"\to": "", r"\downarrow": "+", r"\searrow": "+", r"\uparrow": "-", r"\nearrow": "-"}
 _CAUSES = {
     r"\dots": "an ellipsis is not read: write a sum or a product",
@@ -126,10 +128,12 @@ def rewrite_derivative(stream: Stream) -> bool:
     r"""Turn `\partial_x`, `\partial f/\partial x` and `df/dx` at the front into fractions."""
     if stream.peek() not in ("d", r"\partial"):
         return False
-    d, *ahead = stream.rest
+    d, *ahead = islice(stream.rest, _LONGEST_SLASHED)
     if d.text == r"\partial" and ahead and ahead[0].text == "_":
         rest = Stream(ahead[1:])
         top, bottom = [d], [d, *take_argument(rest)]
+    elif all(token.text != "/" for token in ahead):
+        return False
     else:
         top = [d, *split(ahead, "/")[0]]
         rest = Stream(ahead[len(top) :])
@@ -137,8 +141,9 @@ def rewrite_derivative(stream: Stream) -> bool:
         if breaks or not rest.accept(d.text) or not (name := _take_name_tokens(rest)):
             return False
         bottom = [d, *name]
-    stream.rest = rest.rest
-    stream.push([Tex(r"\frac", d.at), *braced(top, d.at), *braced(bottom, d.at)])
+    for _ in range(1 + len(ahead)):
+        stream.take()
+    stream.push([Tex(r"\frac", d.at), *braced(top, d.at), *braced(bottom, d.at), *rest])
     return True
 
 

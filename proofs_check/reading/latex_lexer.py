@@ -99,6 +99,8 @@ class _Lexer:
         if starts_name(stream.peek()):
             return self._name()
         text, at = stream.take()
+        if text in "<>" and stream.accept("="):
+            return self._emit("RELATION", text + "=")
         if text in _SYMBOLS:
             return self._emit(*_SYMBOLS[text])
         if text in _PREFIXES:

@@ -28,13 +28,11 @@ from proofs_check.reading.grammar import (
     place,
     uses,
 )
+from proofs_check.reading.limits import MAX_DEPTH, MAX_DIGITS
 from proofs_check.reading.names import Name
 from proofs_check.reading.plain_lexer import plain_tokens
 from proofs_check.reading.scope import DIFFERENCES, Scope
 from proofs_check.statement import INFINITY, ONE, ZERO, Expr, Function, Op, links, node, number, variable
-
-MAX_DIGITS = 1000
-MAX_DEPTH = 100  # of the expression
 
 _EULER = node(Op.EXP, ONE)
 Run = deque[Part]  # the factors of a term that are still to be read
@@ -217,6 +215,10 @@ class _Reader:
         scope = self.scope
         merges = name.variable in DIFFERENCES and name.variable not in scope.variables
         if merges and part is core(part) and run and (changing := name_of(run[0])):
+            if name.stem == "d" and (changing.power or len(run) > 1):
+                raise ReadError(
+                    "this `d` may be a differential or a factor: declare `d real`", None, "d real"
+                )
             name, part = replace(changing, stem=name.stem + changing.stem), run.popleft()
         if name.power and name.labelled.function in scope.labels:
             name, part = name.labelled, core(part)

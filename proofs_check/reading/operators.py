@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from itertools import permutations
+from itertools import islice, permutations
 
 from proofs_check.reading.errors import ReadError
-from proofs_check.reading.latex_forms import MAX_ORDER
+from proofs_check.reading.limits import MAX_CYCLED, MAX_ORDER
 from proofs_check.reading.names import indices
 from proofs_check.reading.scope import Scope
 from proofs_check.spelling import plain_name
@@ -145,13 +145,27 @@ def position_named(scope: Scope, function: str, x: Expr, count: int) -> int:
 
 def symmetrised(scope: Scope, operator: str, body: Expr) -> Expr:
     """A cyclic or symmetric sum or product, over the run of consecutive letters that the body uses."""
-    runs = [run for run in _runs(scope.variables) if len(run) >= 3 and body.free & set(run)]
+    runs = [
+        run
+        for run in _runs(scope.variables - ({"e"} - scope.premised))
+        if len(run) >= 3 and body.free & set(run)
+    ]
     if len(runs) != 1 or len(runs[0]) > 5:
         raise ReadError("it is unclear which variables to cycle: use three to five in a row, such as a, b, c")
     [run] = runs
+    if _size(body, MAX_CYCLED) > MAX_CYCLED:
+        raise ReadError(f"the term to be cycled is longer than the limit of {MAX_CYCLED} operations")
     orders = permutations(run) if operator.startswith("sym") else (run[i:] + run[:i] for i in range(len(run)))
     terms = (body.substitute(dict(zip(run, map(variable, order), strict=True))) for order in orders)
     return node(Op.ADD if operator.endswith("sum") else Op.MUL, *terms)
+
+
+def _size(expr: Expr, enough: int) -> int:
+    """How many operations it takes to write the expression, counted no further than `enough`."""
+    nodes = [expr]
+    for each in islice(nodes, enough):
+        nodes += each.args
+    return len(nodes)
 
 
 def _runs(names: set[str]) -> list[list[str]]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Callable
 
 from lark import Token
 
@@ -28,7 +29,8 @@ _WORDS = {"and": "_AND", "in": "RELATION", "oo": "CONSTANT"} | dict.fromkeys(BUI
 _OPERAND_ENDS = frozenset({"NUMBER", "NAME", "CONSTANT", "CLOSE", "_BANG"})
 
 
-def plain_tokens(text: str, start: int = 0) -> list[Token]:
+def plain_tokens(text: str, start: int = 0, is_product: Callable[[str], bool] | None = None) -> list[Token]:
+    """`is_product` tells the words that are letters side by side."""
     text, offsets = respelled(text, latex=False)
     tokens: list[Token] = []
     for match in _TOKEN.finditer(text):
@@ -39,6 +41,9 @@ def plain_tokens(text: str, start: int = 0) -> list[Token]:
             advice = ": write abs(x)" if word == "|" else ""
             raise ReadError(f"`{word}` has no meaning in the plain notation{advice}", at)
         kind = _WORDS.get(word, kind)
+        if kind == "NAME" and is_product and is_product(word):
+            tokens += [Token(kind, Name(letter), at) for letter in word]
+            continue
         before = tokens[-1].type if tokens else ""
         if before in _OPERAND_ENDS and (
             kind == "NUMBER" or (kind == "NAME" and not is_symbol(match["stem"]))

@@ -33,6 +33,8 @@ def read_expression(text: str, assume: object = ()) -> Expr:
 
 
 def _listed(items: object) -> list[object]:
+    if items is None:
+        return []
     return list(items) if isinstance(items, Iterable) and not isinstance(items, str) else [items]
 
 
@@ -57,7 +59,8 @@ def _read(claim: object, assume: list[object], let: list[object]) -> tuple[Scope
         with _quoting(claim):
             parts = notation.parse(claim)
         scope.notice(parts)
-        notation.letters = {name for name in scope.variables if len(name) == 1 and is_latex(claim)}
+        if is_latex(claim):
+            notation.letters = scope.variables
     _read_premises(
         scope, notation, *([item for item in each if isinstance(item, str)] for each in (assume, let))
     )

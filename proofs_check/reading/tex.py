@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from proofs_check.reading.errors import ReadError
+from proofs_check.reading.limits import MAX_NESTING
 from proofs_check.reading.pasted import respelled
 
 
@@ -169,9 +170,11 @@ def tidied(tokens: Iterable[Tex], *, keep: frozenset[str] = frozenset()) -> list
     """The formula without spacing, sizing and annotations, and with one spelling of each symbol."""
     stream, tidy = Stream(tokens), list[Tex]()
     lefts: list[int | None] = []  # for each open \left, where it stands if it is the invisible one
-    environments = 0
+    environments = depth = 0
     for token in stream:
         text, at = token
+        if (depth := depth + (text == "{") - (text == "}")) > MAX_NESTING:
+            raise ReadError(f"braces nest deeper than the limit of {MAX_NESTING}", at)
         environments += (text == r"\begin") - (text == r"\end")
         if text in keep and text in _UNSEEN_WITH_ARGUMENT:
             stream.accept("*")

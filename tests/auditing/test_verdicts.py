@@ -80,6 +80,16 @@ def test_directives_for_the_next_display(verdicts):
     assert verdicts(text, "paper.md") == "given proved unread refuted"
 
 
+def test_a_superscript_is_a_power_under_directives(verdicts):
+    assert (
+        verdicts(r"""
+        %@ assume 0 < \delta < 1, T > 0
+        \[ \delta^T < 1 \] \[ \delta^a > 0 \] \[ \delta^0 + \delta^1 = 1 + \delta \]
+        """)
+        == "proved proved proved"
+    )
+
+
 def test_arrows(verdicts):
     text = r"""
         %@ assume x real

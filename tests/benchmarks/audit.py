@@ -19,7 +19,8 @@ SECTIONS = [
     r"""q_{ID} &:= \frac{p e^{-K\lambda}}{1 - p + p e^{-K\lambda}} \\
     q_{ID} - p &= \frac{p e^{-K\lambda} - p(1 - p + p e^{-K\lambda})}{1 - p + p e^{-K\lambda}} \\
     &= -\frac{p(1 SLIP p)(1 - e^{-K\lambda})}{1 - p + p e^{-K\lambda}} \\ &< 0""",
-    r"""\int_0^T \lambda e^{-(Kr + \lambda)t}\,dt &= \frac{\lambda(1 SLIP e^{-(Kr + \lambda)T})}{Kr + \lambda} \\
+    r"""\int_0^T \lambda e^{-(Kr + \lambda)t}\,dt
+    &= \frac{\lambda(1 SLIP e^{-(Kr + \lambda)T})}{Kr + \lambda} \\
     &< \frac{K\lambda}{Kr + \lambda} \\ &= \frac{K}{1 + Kr/\lambda}""",
     r"""\frac{\partial}{\partial c}\frac{(a - Kc)^2}{Mb} &= -\frac{2 \cdot K(a - Kc)}{Mb} \\
     &= \frac{2 \cdot K(Kc SLIP a)}{Mb} \\ &= \frac{2 \cdot K^2 c}{Mb} SLIP \frac{2 \cdot Ka}{Mb}""",
@@ -54,9 +55,8 @@ def main():
         lambda step: read_statement(f"${step['latex']}$", step["assume"], step["let"]), steps
     )
     print(f"reading a LaTeX step with its assumptions: {ours}")
-    print(
-        f"SymPy's Lark parser, the step alone: {median_milliseconds(lambda step: parse_latex(step['latex'], backend='lark'), steps)}"
-    )
+    theirs = median_milliseconds(lambda step: parse_latex(step["latex"], backend="lark"), steps)
+    print(f"SymPy's Lark parser, the step alone: {theirs}")
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "paper.tex"
         for directives in (True, False):

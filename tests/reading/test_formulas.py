@@ -120,6 +120,8 @@ def test_reading(text, reading):
         ("F^{-1}(x)", "inverse"),
         ("x^{(1)}", "label"),
         (r"\dot k", "derivative"),
+        ("$a - dx^2$", "differential or a factor"),
+        (r"\sum_{sym}" * 9 + "abc", "limit of 300"),
         ("sin(x)", "not supported"),
         (r"\mathbb{E}[x]", "not supported"),
         (r"\max_{x} u(x)", "not supported"),
@@ -172,7 +174,7 @@ def test_decimals_are_exact():
         (r"x, y \text{ integers}, x \ge 2", ("x integer", "y integer", "x >= 2")),
         ("x positive integer", ("x integer", "x > 0")),
         (r"lambda*x > 0, \delta < 1", ("lambda*x > 0", "delta < 1")),
-        ("xy = 1", ("x*y = 1",)),
+        ("3xy = 1", ("3*x*y = 1",)),
     ],
 )
 def test_assumptions(assume, shown):
