@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from itertools import combinations
 from typing import NamedTuple
 
-from proofs_check.prover.derivatives import NotDifferentiable, without_derivatives
+from proofs_check.prover.derivatives import PIECEWISE, NotDifferentiable, as_cases, without_derivatives
 from proofs_check.prover.field import literal
 from proofs_check.statement import BINDERS, NEGATION, ZERO, Expr, Op, links, node
 
@@ -114,6 +114,9 @@ class _Collector:
     def _derivative(self, expr: Expr) -> Iterator[Condition]:
         body, bound, point = expr.args
         yield from self.visit(point)
+        if not self.smooth_in and bound == point and (kink := _outer_kink(body, bound.name)):
+            yield from self._across(kink, body, bound)
+            return
         for part, options, guard in _Collector(self.smooth_in | bound.free, self.order + 1, self.whole).visit(
             body
         ):
@@ -126,6 +129,19 @@ class _Collector:
                 )
             except NotDifferentiable:
                 yield Condition(part, ())
+
+    def _across(self, kink: Expr, body: Expr, x: Expr) -> Iterator[Condition]:
+        """A first derivative exists where two smooth pieces meet, if their values and slopes agree there."""
+        first, test, *rest = (kink if kink.op is Op.CASES else as_cases(kink)).args
+        other = rest[0] if rest[1] == node(Op.AND) else node(Op.CASES, *rest)
+        pieces = [_replaced(body, kink, piece) for piece in (first, other)]
+        slopes = [node(Op.DIFF, piece, x, x) for piece in pieces]
+        yield from _Collector(x.free, 1, self.whole).visit(node(Op.ADD, *test.args))
+        sides = (Op.GE, Op.LE) if test.op in (Op.GT, Op.GE) else (Op.LE, Op.GE)
+        for side, slope in zip(sides, slopes, strict=True):
+            guard = (node(side, *test.args),)
+            yield from (inner._replace(guard=guard + inner.guard) for inner in self._apart().visit(slope))
+        yield Condition(kink, ((node(Op.EQ, *pieces), node(Op.EQ, *slopes)),), (node(Op.EQ, *test.args),))
 
     def _cases(self, whole: Expr, rest: tuple[Expr, ...]) -> Iterator[Condition]:
         if not rest:
@@ -145,6 +161,24 @@ class _Collector:
     def _apart(self) -> _Collector:
         """A collector for a branch: what is needed under a guard is not thereby met elsewhere."""
         return _Collector(self.smooth_in, self.order, self.whole)
+
+
+def _outer_kink(expr: Expr, name: str) -> Expr | None:
+    """The first choice between two pieces by one inequality in the variable, if no binder is near."""
+    if any(part.op in BINDERS for part in expr.walk()):
+        return None
+    kink = next((part for part in expr.walk() if part.op in PIECEWISE and name in part.free), None)
+    if kink is None or any(
+        part.op is Op.CASES and part != kink and kink in part.walk() for part in expr.walk()
+    ):
+        return None
+    _, test, *rest = (kink if kink.op is Op.CASES else as_cases(kink)).args
+    simple = test.op in (Op.LT, Op.LE, Op.GT, Op.GE) and PIECEWISE.isdisjoint(part.op for part in test.walk())
+    return kink if rest and simple and name in test.free else None
+
+
+def _replaced(expr: Expr, part: Expr, by: Expr) -> Expr:
+    return by if expr == part else expr.map(lambda arg: _replaced(arg, part, by))
 
 
 def _carried_out(name: str, point: Expr) -> Callable[[Expr], Expr]:

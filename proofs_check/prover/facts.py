@@ -288,6 +288,9 @@ class Facts:
         return Proof("definedness", "", (), tuple(proofs))
 
     def meets(self, condition: Condition, prover: Prover) -> Proof | None:
+        for test in (Signed.of(without_derivatives(relation)) for relation in condition.guard[:1]):
+            if never := self.glance(Signed(test.expr, ANY - test.signs)):
+                return Proof("definedness", "", trusts=never.trusted)
         facts = self.assuming(*condition.guard) if condition.guard else self
         for attempt in dict.fromkeys((Facts.glance, prover)):
             for option in condition.options:

@@ -81,7 +81,11 @@ class Frame:
             with suppress(ZeroDivisionError):
                 found.append(self.constraint(fact))
         terms = list(defined_parts((*self.exprs, *(atom.expr for atom in self.field.atoms))))
-        for fact in lemmas.comparisons(self.facts, terms):
+        known = list(lemmas.comparisons(self.facts, terms))
+        if any(term.op is Op.LOG for term in terms):
+            products = (fact for fact in self.given if self._compares_products(fact))
+            known += lemmas.in_logarithms(self.facts, products)
+        for fact in known:
             with suppress(ZeroDivisionError):
                 found.append(self.constraint(fact))
         for index, atom in enumerate(self.field.atoms):
@@ -93,6 +97,12 @@ class Frame:
                     )
                 )
         return found
+
+    def _compares_products(self, fact: Signed) -> bool:
+        with suppress(ZeroDivisionError):
+            top = self.field.form(fact.expr).top
+            return len(top) == 2 and (level(fact.expr) > 0 or top.total_degree() > 1)
+        return False
 
     @cached_property
     def chart(self) -> Chart:

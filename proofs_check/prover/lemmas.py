@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from itertools import combinations, islice
 from math import factorial
@@ -75,6 +75,15 @@ def comparisons(facts: Facts, terms: list[Expr]) -> Iterator[Signed]:
         if term.op in (Op.EXP, Op.LOG, Op.SQRT, Op.POW) and not term.free and (ends := bounds(term, 40)):
             yield Signed(term - ends[0], NONNEGATIVE)
             yield Signed(ends[1] - term, NONNEGATIVE)
+
+
+def in_logarithms(facts: Facts, comparisons: Iterable[Signed]) -> Iterator[Signed]:
+    """Each comparison of two positive sides, as one of their logarithms."""
+    for fact in comparisons:
+        match fact.expr:
+            case Expr(Op.ADD, (left, Expr(Op.NEG, (right,)))):
+                if facts.signs(left) | facts.signs(right) <= POSITIVE:
+                    yield Signed(node(Op.LOG, left) - node(Op.LOG, right), fact.signs)
 
 
 def standing(facts: Facts, terms: list[Expr]) -> Iterator[Clause]:

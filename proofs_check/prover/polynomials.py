@@ -15,6 +15,7 @@ from proofs_check.prover.proof import OutOfSteps
 Poly: TypeAlias = Any  # flint.fmpq_mpoly
 
 _MOST_TERM_PRODUCTS = 5_000_000  # FLINT cannot be interrupted, so larger work is never started
+_HIGHEST_FACTORED_DEGREE = 48
 _MOST_TERMS = 50_000
 _MOST_BITS = 1_000_000
 
@@ -97,13 +98,14 @@ class _Hashed:
 
 def factored(poly: Poly) -> tuple[fmpq, list[tuple[Poly, int]]]:
     """A constant and irreducible factors; of a large polynomial, only the common monomial is taken out."""
-    if 1 < len(poly) <= 1500 and 1 < poly.total_degree() <= 200:
-        return _irreducibles(_Hashed(str(poly), poly.context().nvars(), poly))
     if poly.is_zero():
         return fmpq(0), []
     monomial = poly.term_content()
     rest = poly / monomial
     common = [(poly.context().gen(index), degree(monomial, index)) for index in generators(monomial)]
+    if len(rest) <= 1500 and 1 < rest.total_degree() <= _HIGHEST_FACTORED_DEGREE:
+        constant, factors = _irreducibles(_Hashed(str(rest), rest.context().nvars(), rest))
+        return constant, common + factors
     content = reduce(fmpq.gcd, rest.coeffs(), fmpq(0)) * (1 if rest.leading_coefficient() > 0 else -1)
     return content, common if rest.is_constant() else [*common, (rest / content, 1)]
 

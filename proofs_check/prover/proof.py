@@ -96,5 +96,5 @@ class Budget:
         except OutOfSteps:
             pass
         finally:
-            self.left += reserve
+            self.left = max(self.left, 0) + reserve if reserve else self.left
         self.spend(0)

@@ -27,7 +27,7 @@ from proofs_check.statement import Expr, Op
 
 class Rule(NamedTuple):
     apply: Callable[[Goal], Proof | None]
-    effort: int  # the first pass that tries it
+    efforts: tuple[int, ...]  # the passes that try it
     share: float  # of the steps that are left
 
 
@@ -36,39 +36,49 @@ class Pass(NamedTuple):
     depth: int
 
 
-PASSES = {1: Pass(1200, 7), 2: Pass(6000, 10), 3: Pass(18_000, 12)}
+PASSES = {1: Pass(1500, 7), 2: Pass(6000, 10), 3: Pass(18_000, 12)}
 
+# The passes order the costly rules differently, so that none always waits behind another that fails slowly.
+ALWAYS, LATER = (1, 2, 3), (2, 3)
 RULES = (
-    Rule(algebra.by_deeper_facts, 1, 0.5),
-    Rule(termwise.by_tangents, 1, 0.5),
-    Rule(termwise.by_holder, 2, 0.5),
-    Rule(equations.by_homogenising, 1, 0.6),
-    Rule(equations.by_elimination, 1, 0.7),
-    Rule(equations.by_solving_for_an_atom, 1, 0.5),
-    Rule(algebra.by_cases, 1, 0.9),
-    Rule(algebra.by_one_side, 1, 0.6),
-    Rule(taylor.by_taylor, 2, 0.6),
-    Rule(variables.by_naming_roots, 1, 0.8),
-    Rule(algebra.by_factors, 1, 0.8),
-    Rule(orthant.by_coefficients, 1, 0.7),
-    Rule(orthant.by_ordering, 1, 0.5),
-    Rule(boxes.by_subdivision, 2, 0.2),
-    Rule(algebra.by_squaring, 1, 0.6),
-    Rule(algebra.by_discriminant, 1, 0.3),
-    Rule(equations.by_bounding_an_atom, 1, 0.5),
-    Rule(smt.by_real_algebra, 2, 0.6),
-    Rule(variables.by_fewer_variables, 1, 0.75),
-    Rule(algebra.by_logarithms, 1, 0.6),
-    Rule(monotone.by_derivative, 1, 0.75),
-    Rule(algebra.by_exponentials, 1, 0.4),
-    Rule(equations.by_contraposition, 1, 0.6),
-    Rule(monotone.by_ends, 2, 0.5),
-    Rule(algebra.by_origin, 2, 0.5),
-    Rule(integers.by_induction, 2, 0.6),
-    Rule(integers.by_first_values, 2, 0.6),
-    Rule(algebra.by_boundary, 2, 0.6),
-    Rule(smt.by_lemmas, 2, 0.5),
-    Rule(algebra.by_both_sides, 2, 0.8),
+    Rule(algebra.by_deeper_facts, ALWAYS, 0.5),
+    Rule(termwise.by_tangents, ALWAYS, 0.5),
+    Rule(termwise.by_holder, LATER, 0.5),
+    Rule(algebra.by_logarithms, (2,), 0.5),
+    Rule(equations.by_homogenising, ALWAYS, 0.6),
+    Rule(equations.by_elimination, ALWAYS, 0.7),
+    Rule(equations.by_solving_for_an_atom, ALWAYS, 0.5),
+    Rule(smt.by_real_algebra, (2,), 0.1),
+    Rule(algebra.by_cases, ALWAYS, 0.9),
+    Rule(algebra.by_one_side, ALWAYS, 0.85),
+    Rule(taylor.by_taylor, (2,), 0.5),
+    Rule(variables.by_naming_roots, ALWAYS, 0.8),
+    Rule(algebra.by_factors, ALWAYS, 0.8),
+    Rule(orthant.by_coefficients, ALWAYS, 0.7),
+    Rule(orthant.by_ordering, (1, 2), 0.4),
+    Rule(boxes.by_subdivision, LATER, 0.2),
+    Rule(algebra.by_squaring, ALWAYS, 0.6),
+    Rule(algebra.by_discriminant, ALWAYS, 0.3),
+    Rule(equations.by_bounding_an_atom, ALWAYS, 0.4),
+    Rule(smt.by_real_algebra, (2,), 0.7),
+    Rule(smt.by_real_algebra, (3,), 0.45),
+    Rule(orthant.by_ordering, (3,), 0.8),
+    Rule(variables.by_fewer_variables, (2,), 0.6),
+    Rule(algebra.by_logarithms, (3,), 0.6),
+    Rule(algebra.by_logarithms_of_monomials, (1,), 0.6),
+    Rule(monotone.by_derivative, ALWAYS, 0.65),
+    Rule(algebra.by_exponentials, ALWAYS, 0.5),
+    Rule(algebra.by_logarithms, (1,), 0.7),
+    Rule(variables.by_fewer_variables, (1, 3), 0.7),
+    Rule(taylor.by_taylor, (3,), 0.7),
+    Rule(equations.by_contraposition, ALWAYS, 0.8),
+    Rule(monotone.by_ends, LATER, 0.5),
+    Rule(algebra.by_origin, LATER, 0.5),
+    Rule(integers.by_induction, LATER, 0.6),
+    Rule(integers.by_first_values, LATER, 0.6),
+    Rule(algebra.by_boundary, LATER, 0.6),
+    Rule(smt.by_lemmas, LATER, 0.6),
+    Rule(algebra.by_both_sides, LATER, 0.9),
 )
 
 
@@ -99,7 +109,7 @@ def _search(facts: Facts, claim: Signed, effort: int, depth: int) -> Proof | Non
         expr, wanted = _negated(expr), flipped(wanted)
     goal = Goal(facts, expr, wanted, effort, depth, _search)
     for rule in RULES:
-        if rule.effort <= effort:
+        if effort in rule.efforts:
             # A rule may meet an expression that is defined nowhere, such as a value at an end of the range.
             with facts.budget.at_most(rule.share * facts.budget.left), suppress(ZeroDivisionError):
                 if proof := rule.apply(goal):

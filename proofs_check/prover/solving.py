@@ -97,6 +97,12 @@ class Range(NamedTuple):
     def within(self, *bounds: Bound) -> Facts:
         return self.others.assuming(*(bound.on(variable(self.name)) for bound in bounds))
 
+    def beyond(self, point: Expr, side: int) -> Facts:
+        """From the point to one end of the range; the bounds that the point meets are kept."""
+        start = Bound(point, side, True)
+        met = (bound for bound in self.ends(side) if _implies(self.others, start, bound))
+        return self.within(*met, start, *self.ends(-side))
+
 
 def range_of(facts: Facts, expr: Expr, name: str) -> Range:
     """The range of a variable, as a real one, over the points of the facts where `expr` is defined."""

@@ -74,6 +74,6 @@ def test_a_share_of_the_budget_ends_its_block_alone():
     with budget.at_most(3):
         while True:
             budget.spend()
-    assert budget.left == 6
+    assert budget.left == 7
     with pytest.raises(OutOfSteps), budget.at_most(100):
-        budget.spend(7)
+        budget.spend(8)

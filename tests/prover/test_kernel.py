@@ -65,6 +65,10 @@ x^n > 0 | x != 0; n integer
 cbrt(x^3) = abs(x) |
 binomial(n, k) > 0 | n integer; k integer; n >= 0; k >= 0
 diff(abs(x), x)^2 = 1 |
+diff(max(x, 0), x) >= 0 |
+diff(cases(x^2, x <= 1, 2*x), x) <= 2 |
+diff(sqrt(abs(x)), x)*x >= 0 |
+diff(x*abs(x), x, 2)^2 = 4 |
 diff(sqrt(x), x) >= 0 | x >= 0
 diff(cases(x, x > 0, 1 + x), x) = 1 |
 cases(1, x > 0, 1, x < 0) = 1 |

@@ -181,7 +181,8 @@ def by_logarithms(goal: Goal) -> Proof | None:
         return None
     for larger, smaller in _two_sides(goal):
         sides = goal.show_all(((goal.facts, Signed(side, POSITIVE)) for side in (larger, smaller)), cost=2)
-        if sides and (proof := goal.show(node(Op.LOG, larger) - node(Op.LOG, smaller), goal.wanted)):
+        difference = node(Op.LOG, larger) - node(Op.LOG, smaller)
+        if sides and (proof := goal.show(goal.facts.simplify(difference), goal.wanted)):
             text = "compare the logarithms of {} and {}"
             return goal.from_core(
                 Proof(proof.method, text, (larger, smaller), (proof, *sides), ("monotonicity of log",))
@@ -194,6 +195,11 @@ def by_logarithms(goal: Goal) -> Proof | None:
         ):
             return goal.by_cases((Signed(smaller, POSITIVE), Signed(smaller, NONPOSITIVE)), cost=2)
     return None
+
+
+def by_logarithms_of_monomials(goal: Goal) -> Proof | None:
+    """With one term on each side, the logarithms always make a simpler goal."""
+    return by_logarithms(goal) if len(goal.core.poly) == 2 else None
 
 
 def _two_sides(goal: Goal) -> list[tuple[Expr, Expr]]:

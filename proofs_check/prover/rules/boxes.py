@@ -8,9 +8,9 @@ from itertools import product
 from flint import arb
 
 from numeric.balls import ball, working_precision
-from proofs_check.prover.derivatives import NotDifferentiable, derivative
+from proofs_check.prover.derivatives import PIECEWISE, NotDifferentiable, derivative
 from proofs_check.prover.enclosure import Evaluator, Undefined, is_known
-from proofs_check.prover.facts import Facts
+from proofs_check.prover.facts import Facts, holds_any
 from proofs_check.prover.frame import level
 from proofs_check.prover.goal import Goal
 from proofs_check.prover.proof import Proof
@@ -68,7 +68,7 @@ class _Subdivision:
             self.slopes = {name: derivative(self.expr, name) for name in box}
         except NotDifferentiable:
             self.slopes = {}
-        if any(part.op in (Op.ABS, Op.MAX, Op.MIN, Op.CASES) for part in self.expr.walk()):
+        if holds_any(self.expr, PIECEWISE):
             self.slopes = {}
 
     def count(self) -> int | None:

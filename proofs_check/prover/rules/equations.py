@@ -6,8 +6,9 @@ from fractions import Fraction
 from itertools import islice
 
 from proofs_check.prover.facts import Facts
-from proofs_check.prover.frame import level
+from proofs_check.prover.frame import defined_parts, level
 from proofs_check.prover.goal import Goal
+from proofs_check.prover.lemmas import is_transcendental
 from proofs_check.prover.polynomials import Poly, Ratio, coefficients, degree, generators, graded
 from proofs_check.prover.proof import Proof
 from proofs_check.prover.rules.variables import atoms_in, substituted
@@ -95,12 +96,13 @@ def by_contraposition(goal: Goal) -> Proof | None:
         return None
     denial = Signed(goal.core_expr, ANY - goal.wanted).relation
     for fact in reversed(goal.frame.given):
-        if fact.signs == NONZERO or level(fact.expr) < max(level(goal.core_expr), 1):
+        least_level = 0 if fact.signs == NULL and goal.effort == 3 else 1
+        if fact.signs == NONZERO or level(fact.expr) < max(level(goal.core_expr), least_level):
             continue
         others = facts.instead((other.relation for other in facts.given if other != fact), facts.integers)
         if fact.expr.free.isdisjoint(goal.expr.free) or others.glance(fact):
             continue
-        with facts.budget.at_most(0.7 * facts.budget.left):
+        with facts.budget.at_most(0.85 * facts.budget.left):
             if proof := goal.show(fact.expr, ANY - fact.signs, others.assuming(denial), cost=2):
                 text = "if {}, the assumption {} would fail:"
                 return goal.from_core(Proof(proof.method, text, (denial, fact.relation), (proof,)))
@@ -116,6 +118,8 @@ def by_homogenising(goal: Goal) -> Proof | None:
     ties = [fact for fact in goal.frame.given if not _is_homogeneous(facts, fact.expr)]
     ties = [fact for fact in ties if fact.signs == NULL] or ties
     if len(ties) != 1 or level(ties[0].expr) or not goal.is_inequality:
+        return None
+    if goal.effort < 3 and any(map(is_transcendental, defined_parts([goal.expr]))):
         return None
     [tie] = ties
     field = facts.frame(tie.expr).field

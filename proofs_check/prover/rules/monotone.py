@@ -18,7 +18,7 @@ from proofs_check.prover.goal import Goal
 from proofs_check.prover.polynomials import Poly, Ratio, degree, factored, generators
 from proofs_check.prover.proof import Proof
 from proofs_check.prover.signs import NEGATIVE, NONNEGATIVE, NONZERO, NULL, POSITIVE, Signed, Signs, flipped
-from proofs_check.prover.solving import Bound, Range, moving, range_of, solve
+from proofs_check.prover.solving import Range, moving, range_of, solve
 from proofs_check.statement import INFINITY, ONE, ZERO, Expr, Op, node, variable
 
 _TRUSTS = ("the mean value theorem",)
@@ -169,10 +169,7 @@ def _from_anchor(goal: Goal, plan: _Plan) -> Proof | None:
         regions = {min(position): span.within(*span.ends(-min(position)))}
     elif goal.defined(anchor, goal.facts):
         position = goal.facts.signs(x - anchor)
-        regions = {
-            side: span.within(Bound(anchor, side, True), *span.ends(-side))
-            for side in sorted(position - NULL)
-        }
+        regions = {side: span.beyond(anchor, side) for side in sorted(position - NULL)}
     else:
         return None
     if any(region.samples.contradict(slope, flipped(NONNEGATIVE, side)) for side, region in regions.items()):

@@ -7,6 +7,8 @@ from contextlib import suppress
 from fractions import Fraction
 from math import floor
 
+from flint import fmpq
+
 from proofs_check.prover import lemmas
 from proofs_check.prover.chart import Constraint
 from proofs_check.prover.facts import Facts
@@ -18,7 +20,7 @@ from proofs_check.prover.signs import ANY, NONNEGATIVE, NONPOSITIVE, NONZERO, NU
 from proofs_check.statement import ZERO, Expr, Op
 
 _RESOURCES_PER_STEP = 150
-_BACKSTOP_MS_PER_STEP = 0.4  # z3's resource count does not bound its time
+_BACKSTOP_MS_PER_STEP = 0.5  # z3's resource count does not bound its time
 _MOST_TERMS = 1500
 _MOST_BRANCHES = 12
 _NO_SOLUTION = "{}: no real values meet the assumptions and break it"
@@ -108,9 +110,8 @@ class Problem:
             solver.model().eval(z3.Real(f"g{index}", context), model_completion=True)
             for index in range(len(atoms))
         )
-        self.model = [
-            (value.approx(30) if z3.is_algebraic_value(value) else value).as_fraction() for value in values
-        ]
+        rationals = (value.approx(30) if z3.is_algebraic_value(value) else value for value in values)
+        self.model = [fraction(fmpq(value.as_string())) for value in rationals]
         return False
 
     def value(self, expr: Expr) -> Fraction | None:

@@ -10,7 +10,7 @@ from fractions import Fraction
 from itertools import product as tuples
 from math import gcd
 
-from proofs_check.prover.derivatives import NotDifferentiable, derivative, product, total
+from proofs_check.prover.derivatives import PIECEWISE, NotDifferentiable, derivative, product, total
 from proofs_check.prover.facts import Facts, holds_any
 from proofs_check.prover.field import literal
 from proofs_check.prover.frame import defined_parts, level
@@ -42,7 +42,7 @@ def _is_rational(expr: Expr) -> bool:
 
 def by_holder(goal: Goal) -> Proof | None:
     """Replace a sum of square or cube roots by one root."""
-    if not goal.is_inequality or not level(goal.expr) or holds_any(goal.expr, frozenset({Op.EXP, Op.LOG})):
+    if not goal.is_inequality or not level(goal.expr) or holds_any(goal.expr, PIECEWISE | {Op.EXP, Op.LOG}):
         return None
     facts, terms = goal.facts, _terms(goal.expr)
     for side, order in tuples((-1, 1), (2, 3)):
@@ -110,7 +110,7 @@ def _weights(facts: Facts, powers: list[Expr], order: int) -> Iterator[list[Expr
 def by_tangents(goal: Goal) -> Proof | None:
     """Bound each term by a tangent at the point where all variables are equal, and add the bounds."""
     facts, names = goal.facts, sorted(goal.expr.free)
-    if not goal.is_inequality or len(names) < 3:
+    if not goal.is_inequality or len(names) < 3 or holds_any(goal.expr, PIECEWISE):
         return None
     terms = _terms(goal.expr)
     curved = [
