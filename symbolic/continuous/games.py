@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from itertools import pairwise
+from numbers import Integral
 from typing import TypeAlias
 
 import sympy
@@ -10,7 +12,7 @@ from sympy import Expr
 
 from symbolic.continuous import stretch
 from symbolic.continuous.algebra import coefficients, factored, root
-from symbolic.continuous.primitives import Player, expression, p, r
+from symbolic.continuous.primitives import Player, expression, interior, p, parameter, r
 
 Actions: TypeAlias = Sequence[Expr | int]
 
@@ -28,13 +30,15 @@ class Game:
     """
 
     def __init__(self, players: Sequence[Player], r: Expr = r) -> None:
-        if not players or not all(isinstance(player, Player) for player in players):
-            raise ValueError("players must be a list of at least one Player")
-        self.players, self.r = tuple(players), expression(r, "r")
+        self.players, self.r = tuple(players) if isinstance(players, Iterable) else (), parameter(r, "r")
+        if not self.players or not all(isinstance(player, Player) for player in self.players):
+            raise ValueError("players must be a list of at least one symbolic.continuous.Player")
 
     @classmethod
     def general(cls, n: int) -> Game:
         """`n` players with the symbols lam1, s1, h1, lam2, and so on."""
+        if not isinstance(n, Integral) or n < 1:
+            raise ValueError(f"n must be a whole number of at least 1, not {n!r}")
         return cls([Player(*sympy.symbols(f"lam{i} s{i} h{i}", positive=True)) for i in range(1, n + 1)])
 
     def __repr__(self) -> str:
@@ -88,7 +92,7 @@ class Game:
 
     def homogeneous(self, actions: Actions, belief: Expr = p) -> Expr:
         """u(belief), the solution of the homogeneous ODE."""
-        intensity = self._moving(actions)
+        intensity, belief = self._moving(actions), expression(belief, "belief")
         at_belief = {part: factored(part.xreplace({p: belief}), belief) for part in (1 - p, (1 - p) / p)}
         return stretch.homogeneous().xreplace({stretch.mu: self.r / intensity, **at_belief})
 
@@ -106,7 +110,7 @@ class Game:
         self, actions: Actions, player: int | None, belief: Expr, value: Expr, final: Actions | None = None
     ) -> Expr:
         """Value matching: the C for which the solution equals `value` at `belief`."""
-        belief = expression(belief, "belief")
+        belief, value = interior(belief, "belief"), expression(value, "value")
         excess = value - self.particular(actions, player, final).xreplace({p: belief})
         return (excess if belief.is_Symbol else factored(excess)) / self.homogeneous(actions, belief)
 
@@ -145,10 +149,13 @@ class Game:
         """The payoff on each stretch: `actions[m]` is played up to `thresholds[m]`, the last up to 1."""
         if len(actions) != len(thresholds) + 1:
             raise ValueError("there must be one more set of actions than thresholds")
+        thresholds = [interior(threshold, "a threshold") for threshold in thresholds]
+        if any((upper - lower).is_positive is False for lower, upper in pairwise(thresholds)):
+            raise ValueError(f"thresholds must increase, and {thresholds} do not")
         # u is unbounded at 0, so the lowest stretch has none of it.
         pieces = [self.particular(actions[0], player, actions[-1])]
         for threshold, played in zip(thresholds, actions[1:], strict=True):
-            reached = pieces[-1].xreplace({p: expression(threshold, "a threshold")})
+            reached = pieces[-1].xreplace({p: threshold})
             if self.intensity(played) == 0:
                 pieces.append(self.flow(played, player))
             else:
@@ -201,13 +208,13 @@ class Game:
         return [action] * len(self.players)
 
     def _checked(self, actions: Actions) -> list[Expr]:
-        checked = [expression(k, "an action") for k in actions]
+        checked = [expression(k, "an action") for k in actions] if isinstance(actions, Iterable) else []
         if len(checked) != len(self.players) or any(k.is_number and k not in (0, 1) for k in checked):
             raise ValueError(f"actions must be 0 or 1 for each of {len(self.players)} players, not {actions}")
         return checked
 
     def _player(self, player: int) -> Player:
-        if player not in range(1, len(self.players) + 1):
+        if not isinstance(player, Integral) or not 1 <= player <= len(self.players):
             raise ValueError(f"player must be a whole number from 1 to {len(self.players)}, not {player!r}")
         return self.players[player - 1]
 
@@ -220,5 +227,5 @@ class Game:
 
 def piecewise(thresholds: Sequence[Expr], pieces: Sequence[Expr]) -> Expr:
     """Each piece up to and at its threshold, and the last one above them all."""
-    conditions = [*(p <= threshold for threshold in thresholds), True]
+    conditions = [*(p <= interior(threshold, "a threshold") for threshold in thresholds), True]
     return sympy.Piecewise(*zip(pieces, conditions, strict=True))

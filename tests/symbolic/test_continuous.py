@@ -81,6 +81,10 @@ def test_equal_players_pool_into_the_cooperative_cutoff():
     assert vanishes(team.planner_cutoff(1) - r * s / (r * rate * h + n * rate * (rate * h - s)))
 
 
+def test_a_float_means_its_decimals():
+    assert Game([Player(0.9, 1, 4)], r=0.1).single_agent_cutoff(1) == Rational(1, 27)
+
+
 def test_every_listed_name_exists():
     assert {"p1_star", "bellman", "equation"} <= set(dir(c))
     assert all(getattr(c, name) is not None for name in dir(c))
@@ -102,6 +106,19 @@ def test_importing_derives_nothing():
         (lambda: c.game.ode((1, 2)), "0 or 1"),
         (lambda: c.game.homogeneous((0, 0)), "nobody experiments"),
         (lambda: Player("1 + 1", s, h), "SymPy expression"),
+        (lambda: Player(1, s, float("nan")), "finite number"),
+        (lambda: Player(0, s, h), "rate must be positive"),
+        (lambda: Player(1, 5, 4), "must exceed the safe flow"),
+        (lambda: Player(1, s * p, h), "cannot hold p"),
+        (lambda: Player(1, sympy.Symbol("k1"), h), "cannot hold k1"),
+        (lambda: Game(c.game.players, r=-1), "r must be positive"),
+        (lambda: Game(c.game.players[0]), "must be a list"),
+        (lambda: Game.general(2.5), "whole number"),
+        (lambda: c.game.diagonal(1.0), "whole number"),
+        (lambda: c.game.ode(1), "for each of 2 players"),
+        (lambda: c.game.matched((1, 0), 1, 1, s), r"belief must lie in \(0, 1\)"),
+        (lambda: c.game.matched((1, 0), 1, c.p1_bar, "s"), "value must be"),
+        (lambda: c.game.payoff([0.5, 0.25], [(0, 0), (1, 0), (1, 1)]), "must increase"),
     ],
 )
 def test_bad_calls_name_their_cause(call, message):
