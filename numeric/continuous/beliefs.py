@@ -26,8 +26,9 @@ class Given(NamedTuple):
 
     @classmethod
     def read(cls, value: Number, name: str, digits: int, ends: str = "[]") -> Given:
-        belief, bits = rational(in_range(value, name, 0, 1, ends)), bits_for(digits)
-        if isinstance(value, mpf) and value.bc <= bits + _SPARE_BITS and belief < 1:
+        belief = rational(in_range(value, name, 0, 1, ends))
+        if isinstance(value, mpf) and belief < 1:
+            bits = max(bits_for(digits), value.bc - _SPARE_BITS)
             return cls(belief, belief / 2 ** (bits + _RIGHT_SPARE_BITS))
         return cls(belief, ZERO)
 

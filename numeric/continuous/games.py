@@ -180,7 +180,7 @@ class Game(Tabulated):
 
 def _exact(player: Player, number: int) -> Player:
     if not isinstance(player, Player):
-        raise ValueError(f"player {number} must be a Player(rate, safe, lump), not {player!r:.60}")
+        raise ValueError(f"player {number} must be a Player of numeric.continuous, not {player!r:.60}")
     rate = in_range(player.rate, f"player {number}'s rate", 0)
     safe = in_range(player.safe, f"player {number}'s safe payoff", 0)
     return Player(rate, safe, in_range(player.lump, f"player {number}'s lump sum", safe / rate))

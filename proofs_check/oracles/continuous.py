@@ -10,16 +10,17 @@ from __future__ import annotations
 from bisect import bisect_left
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from decimal import Decimal
 from fractions import Fraction
 from itertools import product
 from math import inf, log, sqrt
-from typing import NamedTuple, Protocol, TypeAlias
+from typing import Protocol, TypeAlias
 
 import mpmath
 import numpy as np
 from numpy.typing import NDArray
 
-Belief: TypeAlias = float | Fraction | mpmath.mpf
+Number: TypeAlias = float | str | Fraction | Decimal | mpmath.mpf
 Actions: TypeAlias = tuple[int, ...]
 Array: TypeAlias = NDArray[np.float64]
 
@@ -32,17 +33,24 @@ _PASSES = 10  # of refinement
 _HORIZON = 60  # in units of 1/r
 
 
-class Player(NamedTuple):
-    rate: float
-    safe: float
-    lump: float
+class Player(Protocol):
+    """What the solvers' players have."""
+
+    @property
+    def rate(self) -> Number: ...
+
+    @property
+    def safe(self) -> Number: ...
+
+    @property
+    def lump(self) -> Number: ...
 
 
 class Strategies(Protocol):
     """`actions[m]` is played on `(thresholds[m-1], thresholds[m]]`; 1 is risky."""
 
     @property
-    def thresholds(self) -> Sequence[Belief]: ...
+    def thresholds(self) -> Sequence[Number]: ...
 
     @property
     def actions(self) -> Sequence[Actions]: ...
@@ -59,17 +67,19 @@ class Optimum:
 class Bandit:
     """The game of `players`, who are numbered from 1, at the discount rate `r`.
 
+    >>> from numeric.continuous import Player
     >>> alone = Bandit(1, [Player(rate=1, safe=1, lump=4)])
     >>> [round(value, 9) for value in alone.planner([0.1, 0.25]).values]
     [1.0, 1.1875]
     """
 
-    def __init__(self, r: float, players: Sequence[Player]) -> None:
-        self.r = r
-        self.rates, self.safe, lumps = np.array(players, dtype=float).T
+    def __init__(self, r: Number, players: Sequence[Player]) -> None:
+        self.r = float(_read(r))
+        arms = [[float(_read(x)) for x in (one.rate, one.safe, one.lump)] for one in players]
+        self.rates, self.safe, lumps = np.array(arms).T
         self.good = self.rates * lumps
 
-    def payoffs(self, profile: Strategies, belief: Belief) -> list[float]:
+    def payoffs(self, profile: Strategies, belief: Number) -> list[float]:
         """Each player's payoff integral, by Gauss-Legendre quadrature in time, to QUADRATURE_ERROR."""
         x = _log_odds(belief)
         revealed = self._flows(profile.actions[-1])[0]
@@ -91,7 +101,7 @@ class Bandit:
         return [float(payoff) for payoff in total]
 
     def simulate(
-        self, profile: Strategies, belief: Belief, seed: int, draws: int = 40_000
+        self, profile: Strategies, belief: Number, seed: int, draws: int = 40_000
     ) -> list[tuple[float, float]]:
         """Each player's Monte Carlo payoff, with a bound on its error that fails once in 10^12 (Hoeffding).
 
@@ -112,7 +122,7 @@ class Bandit:
         errors = np.maximum(self.good, self.safe) * sqrt(log(2e12) / (2 * draws))
         return [(float(mean), float(error)) for mean, error in zip(total / draws, errors, strict=True)]
 
-    def best_response(self, profile: Strategies, player: int, beliefs: Sequence[Belief]) -> Optimum:
+    def best_response(self, profile: Strategies, player: int, beliefs: Sequence[Number]) -> Optimum:
         """The best that `player` can do against the others, by backward induction, to INDUCTION_ERROR."""
         breaks = np.array([_log_odds(threshold) for threshold in profile.thresholds])
         options = np.array([profile.actions, profile.actions])
@@ -120,7 +130,7 @@ class Bandit:
         cares = np.arange(len(self.rates)) == player - 1
         return self._optimum(lambda tops: options[:, np.searchsorted(breaks, tops)], cares, beliefs, breaks)
 
-    def planner(self, beliefs: Sequence[Belief]) -> Optimum:
+    def planner(self, beliefs: Sequence[Number]) -> Optimum:
         """The highest sum of payoffs, by backward induction over all actions, to INDUCTION_ERROR."""
         options = np.array(list(product((0, 1), repeat=len(self.rates))))[:, None]
         cares = np.full(len(self.rates), True)
@@ -149,7 +159,7 @@ class Bandit:
         self,
         options: Callable[[Array], Array],
         cares: NDArray[np.bool_],
-        beliefs: Sequence[Belief],
+        beliefs: Sequence[Number],
         breaks: Array,
     ) -> Optimum:
         """Induction on a grid that crowds toward the breaks, and is refined wherever the choice changes."""
@@ -195,9 +205,13 @@ class Bandit:
         return np.array(values), options[choices, np.arange(len(tops))]
 
 
-def _log_odds(belief: Belief) -> float:
+def _read(number: Number) -> float | Fraction | mpmath.mpf:
+    return Fraction(number) if isinstance(number, str | Decimal) else number
+
+
+def _log_odds(number: Number) -> float:
     """Taken before rounding to a double, so that a belief near 1 keeps its digits."""
-    if not 0 < belief < 1:
+    if not 0 < (belief := _read(number)) < 1:
         raise ValueError(f"an oracle's belief must lie in (0, 1), not {belief}")
     return float(mpmath.log(mpmath.mpmathify(belief / (1 - belief))))
 

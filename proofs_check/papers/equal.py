@@ -11,12 +11,13 @@ from fractions import Fraction
 from functools import cache
 from typing import Any
 
+from sympy import Symbol
+
 from numeric.continuous import Game, Model, Player
 from proofs_check.claims import Conditions, Paper, holds, observed
-from proofs_check.papers.dks.games import GameCase, argued, sample_bandit
+from proofs_check.papers.dks.games import GameCase, argued, last_stretch, sample_bandit
 from symbolic import continuous
-
-NEITHER, FIRST, BOTH = (0, 0), (1, 0), (1, 1)
+from symbolic.continuous.notation import BOTH, NEITHER
 
 
 @dataclass
@@ -36,14 +37,8 @@ def _pair() -> Any:
 @cache
 def _team() -> Any:
     """One of n players, and the other n - 1 pooled, which is all the same to a planner."""
-    from sympy import Symbol
-
     one, others = _pair().players[0], Symbol("n", positive=True) - 1
     return continuous.Game([one, continuous.Player(others, others * one.safe, one.lump)])
-
-
-def _last_stretch(player: int) -> Any:
-    return _pair().matched(FIRST, player, _pair().single_agent_cutoff(1), continuous.s)
 
 
 PAPER = Paper(
@@ -57,8 +52,8 @@ PAPER = Paper(
         # What one more risky player adds to a team of n in which each has the payoff w, with slope m.
         "gain(p, n, w, m)": "n*p*(h - w - (1 - p)*m)/r - (s - h*p)",
         "D(p)": lambda: _pair().diagonal(1),
-        "pioneer(p)": lambda: _last_stretch(1),
-        "rider(p)": lambda: _last_stretch(2),
+        "pioneer(p)": lambda: last_stretch(_pair(), 1),
+        "rider(p)": lambda: last_stretch(_pair(), 2),
     },
     parameters=["r", "s", "h"],
     sample=sample_bandit,

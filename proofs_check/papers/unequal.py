@@ -7,17 +7,18 @@ s_2 = s + gap*(h - s), for a `gap` between 0 and 1.
 from __future__ import annotations
 
 from fractions import Fraction
-from functools import cache
+from functools import cache, partial
 from random import Random
 from typing import Any
+
+from sympy import symbols
 
 from numeric.continuous import Game, Player
 from numeric.inputs import exact, in_range
 from proofs_check.claims import Conditions, Paper, holds, observed
-from proofs_check.papers.dks.games import GameCase, argued, sample_bandit, sample_toward
+from proofs_check.papers.dks.games import GameCase, argued, last_stretch, sample_bandit, sample_toward
 from symbolic import continuous
-
-FIRST, BOTH = (1, 0), (1, 1)
+from symbolic.continuous.notation import BOTH
 
 
 class UnequalCase(GameCase):
@@ -41,16 +42,10 @@ def sample(random: Random, index: int) -> dict[str, Fraction]:
 @cache
 def _game(scaled: bool = False) -> Any:
     """The variant. If `scaled`, all that player 2 earns is multiplied by t."""
-    from sympy import symbols
-
     s, h = continuous.s, continuous.h
     s_2, t = symbols("s_2 t", positive=True)
     unit = t if scaled else 1
     return continuous.Game([continuous.Player(1, s, h), continuous.Player(1, unit * s_2, unit * h)])
-
-
-def _last_stretch(game: Any, player: int) -> Any:
-    return game.matched(FIRST, player, game.single_agent_cutoff(1), game.players[player - 1].safe)
 
 
 def _slope_on_diagonal(player: int) -> Any:
@@ -67,8 +62,8 @@ PAPER = Paper(
         "pbar_2": lambda: _game().single_agent_cutoff(2),
         "D_1(p)": lambda: _game().diagonal(1),
         "D_2(p)": lambda: _game().diagonal(2),
-        "vbar_1(p)": lambda: _last_stretch(_game(), 1),
-        "vbar_2(p)": lambda: _last_stretch(_game(), 2),
+        "vbar_1(p)": lambda: last_stretch(_game(), 1),
+        "vbar_2(p)": lambda: last_stretch(_game(), 2),
         # The belief whose odds are y times those of pbar_1.
         "q": "y*pbar_1/(y*pbar_1 + 1 - pbar_1)",
         "F(y)": "2*r*y + y^(-r) - 2*(1 + r)",
@@ -125,13 +120,13 @@ PAPER.step(
     "vbar_1'(pbar_1) = 0 and vbar_1''(p) > 0 > D_1'(p) and vbar_2'(p) > 0 > D_2'(p)"
     " and vbar_1(1) > D_1(1) and vbar_2(1) > D_2(1)",
 )
-for _i, _slope in ((1, lambda: _slope_on_diagonal(1)), (2, lambda: _slope_on_diagonal(2))):
+for _i in (1, 2):
     PAPER.step(
         f"cutoffs.upward.player{_i}",
         f"Where both work above his own threshold, player {_i}'s payoff can cross his diagonal only upward",
         f"slope > D_{_i}'(p)",
         assume=f"p > pbar_{_i}",
-        let={"slope": _slope},
+        let={"slope": partial(_slope_on_diagonal, _i)},
     )
 
 
@@ -214,7 +209,7 @@ PAPER.step(
     assume="t > 0",
     let={
         "threshold": lambda: _game(scaled=True).single_agent_cutoff(2),
-        "payoff": lambda: _last_stretch(_game(scaled=True), 2),
+        "payoff": lambda: last_stretch(_game(scaled=True), 2),
         "diagonal": lambda: _game(scaled=True).diagonal(2),
     },
 )

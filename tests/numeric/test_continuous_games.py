@@ -16,7 +16,7 @@ PAPER = Model(r=1, s=1, h=4, lam2="0.5")
 
 
 def oracle(game):
-    return Bandit(float(game.r), [(each.rate, each.safe, each.lump) for each in game.players])
+    return Bandit(game.r, game.players)
 
 
 def drawn(seed):
@@ -129,6 +129,12 @@ def test_an_equilibriums_thresholds_can_be_passed_back(switches):
     found = game.equilibrium(switches)
     assert game.profile(found.thresholds, found.actions).is_equilibrium
     assert [found.actions_at(threshold) for threshold in found.thresholds] == list(found.actions[:-1])
+
+
+def test_thresholds_with_more_digits_can_be_passed_back():
+    coarse = Model(r=1, s=1, h=4, lam2="0.5", digits=20)
+    assert coarse.cutoff_profile([PAPER.p1_bar, PAPER.p2_prime]).is_equilibrium
+    assert not PAPER.cutoff_profile([PAPER.p1_bar, coarse.p2_prime]).is_equilibrium
 
 
 def test_kinks_and_smooth_pasting():

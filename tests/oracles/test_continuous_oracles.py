@@ -5,7 +5,8 @@ from types import SimpleNamespace
 
 import pytest
 
-from proofs_check.oracles.continuous import INDUCTION_ERROR, QUADRATURE_ERROR, Bandit, Player
+from numeric.continuous import Player
+from proofs_check.oracles.continuous import INDUCTION_ERROR, QUADRATURE_ERROR, Bandit
 
 SETS = json.loads((Path(__file__).parents[1] / "data" / "continuous-reference.json").read_text())["sets"]
 EQUILIBRIA = [
@@ -85,3 +86,8 @@ def test_a_player_who_never_stops_earns_the_expected_flow():
 def test_certain_beliefs_are_refused():
     with pytest.raises(ValueError, match=r"must lie in \(0, 1\)"):
         bandit(SETS[0]).planner([1])
+
+
+def test_numbers_may_be_written_as_the_solvers_take_them():
+    alone = Bandit("1", [Player("1", "1.0", "8/2")])
+    assert alone.planner(["1/4"]).values == pytest.approx([19 / 16], rel=INDUCTION_ERROR)

@@ -14,6 +14,10 @@ from proofs_check.papers import dks, equal, unequal
 TINY = Fraction(1, 10**20)
 
 
+def point_of(paper, values):
+    return dict(zip(paper.parameters, map(Fraction, values), strict=True))
+
+
 @pytest.mark.parametrize("paper", [dks.PAPER, unequal.PAPER], ids=lambda paper: paper.id)
 def test_half_of_the_points_have_a_cutoff_equilibrium(paper):
     games = [paper.case(point, 15).game for point in islice(drawn(paper, {}, seed=1), 24)]
@@ -33,9 +37,22 @@ def test_half_of_the_points_have_a_cutoff_equilibrium(paper):
 )
 @pytest.mark.parametrize("digits", [1, 50])
 def test_extreme_parameters_raise_no_false_alarm(paper, values, digits):
-    point = dict(zip(paper.parameters, map(Fraction, values), strict=True))
     checks = [claim for claim in paper.claims.values() if isinstance(claim, Check)]
     ids = [check.id for check in checks if not (check.erratum or check.at)]
-    trials = run_trials(paper, ids, point, digits, seed=0)
+    trials = run_trials(paper, ids, point_of(paper, values), digits, seed=0)
     assert len(trials) > len(ids) / 2
     assert {id: trial.failure for id, trial in trials.items() if trial.verdict != "checked"} == {}
+
+
+@pytest.mark.parametrize(
+    "values", [("0.02", 3, "3.5", "0.9"), (1, 1, 4, "0.999"), (200, 1, 2, "0.6"), (TINY, 1, 10**6, "0.5")]
+)
+def test_errors_that_no_parameters_escape_are_refuted_at_the_users(values):
+    ids = ["dks.prop4.sequences", "dks.footnote2"]
+    trials = run_trials(dks.PAPER, ids, point_of(dks.PAPER, values), digits=50, seed=0)
+    assert [trials[id].verdict for id in ids] == ["refuted", "refuted"]
+
+
+def test_a_proved_result_applies_where_its_margin_is_past_all_digits():
+    trials = run_trials(dks.PAPER, ["dks.b2"], point_of(dks.PAPER, (10**6, 1, 4, "0.5")), digits=50, seed=0)
+    assert trials["dks.b2"].verdict == "checked"

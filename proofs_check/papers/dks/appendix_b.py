@@ -120,13 +120,14 @@ PAPER.whole(
     "b2",
     "Player 2 stops earlier than the planner would have him",
     "`pstar_2 < pprime_2`. (The appendix recalls `pstar_2` from Proposition 2; Proposition 1 is meant.)",
-    where=lambda case: case.fading(case.game.p1_star, case.game.p2_prime) < 800,
-    steps=["b1.root.increasing", "lemma1.ii", "prop2.order", "b2.zeta", "b2.value", "b2.sign"],
+    steps=["prop1.root", "lemma1.ii", "prop2.order", "b2.zeta", "b2.value", "b2.sign"],
     rule="zeta is strictly increasing above pstar_1, zero at pstar_2, and positive at pprime_2 > pstar_1.",
 )
 def inefficient_free_riding(case: ModelCase) -> Conditions:
     game = case.game
-    yield holds("pstar_2 < pprime_2", pstar_2=game.p2_star, pprime_2=game.p2_prime)
+    # The two can agree to more digits than any solver is asked for.
+    order = "<" if case.fading(game.p1_star, game.p2_prime) < 800 else "<="
+    yield holds(f"pstar_2 {order} pprime_2", pstar_2=game.p2_star, pprime_2=game.p2_prime)
     yield from case.payoffs_agree(case.planner, game.p2_star)
 
 

@@ -1,10 +1,12 @@
 """The start of section 4: best responses, the diagonals, and Proposition 2."""
 
+from numeric.continuous import Profile
 from proofs_check.claims import Conditions, Erratum, holds, observed
-from proofs_check.papers.dks.case import BOTH, FIRST, NEITHER, SECOND, ModelCase
+from proofs_check.papers.dks.case import UNLIKE, ModelCase
 from proofs_check.papers.dks.games import argued
 from proofs_check.papers.dks.paper import PAPER, derived_for_both, for_both
 from symbolic import continuous
+from symbolic.continuous.notation import BOTH, FIRST, NEITHER, SECOND
 
 PAPER.step(
     "eq3",
@@ -17,20 +19,34 @@ PAPER.step(
     let=derived_for_both(lambda i: continuous.equation(3, i).rhs),
 )
 
-# Player 1 is risky on (pbar_1, x] alone. Player 2 then works above x, for as long as that pays him more
-# than s, and is safe from there to pbar_2. So his value is v_2 left of p, and has slope 0 right of it.
-PAPER.step(
+
+def _brief_pioneer(case: ModelCase) -> Profile:
+    """Player 1 is risky only up to an early switch. Above it player 2 works, where that pays more than s."""
+    game, start = case.game, [case.game.p1_bar, case.early_switch]
+    always = game.profile(start, [NEITHER, FIRST, SECOND])
+    falls_to_s = next(found.lower for found in always.deviations if found.player == 2)
+    case.require_apart(*start, falls_to_s, game.p2_bar)
+    return game.profile([*start, falls_to_s, game.p2_bar], [NEITHER, FIRST, SECOND, NEITHER, SECOND])
+
+
+@PAPER.check(
     "footnote2",
     "A player's value is smooth wherever the other's action is constant",
-    "v_2'(p) = 0",
-    assume=["pbar_1 < x < p < pbar_2", "v_2(p) = s"],
-    let={"v_2(p)": "g_2*p + (vbar_2(x) - g_2*x)*u_2(p)/u_2(x)"},
+    "On any open interval of beliefs in which player j's action is constant, player i's value is "
+    "continuously differentiable.",
+    # The payoff is player 2's value only if he has no deviation.
+    where=lambda case: all(found.player == 1 for found in _brief_pioneer(case).deviations),
     erratum=Erratum(
         "Footnote 2 misses a kink: if player 1 is risky only on (pbar_1, x], player 2's value can fall to s "
         "at some p > x and then stay flat.",
         minor=True,
     ),
+    witness=UNLIKE,
 )
+def smooth_everywhere(case: ModelCase) -> Conditions:
+    profile = _brief_pioneer(case)
+    _, x, p, _ = profile.thresholds
+    yield holds("left = right", x=x, p=p, left=profile.slope(2, p), right=profile.slope(2, p, "right"))
 
 
 @PAPER.check(

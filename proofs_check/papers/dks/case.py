@@ -12,8 +12,7 @@ from mpmath import log10, mpf, mpmathify
 from numeric.continuous import Model, Profile, SwitchingProfile, lam2_star
 from proofs_check.claims import Conditions, observed
 from proofs_check.papers.dks.games import HALF, Belief, GameCase, sample_bandit, sample_toward
-
-NEITHER, FIRST, SECOND, BOTH = (0, 0), (1, 0), (0, 1), (1, 1)
+from symbolic.continuous.notation import BOTH, FIRST, NEITHER, SECOND
 
 # lam2* is 0.9296 here, so the first has a cutoff equilibrium and the second has Corollary 1's.
 UNLIKE = {"r": "1", "s": "1", "h": "4", "lam2": "0.5"}
@@ -54,6 +53,16 @@ class ModelCase(GameCase):
     def arbitrary(self) -> SwitchingProfile:
         """Proposition 4's profile with k = 2, an equilibrium or not."""
         return self.game.switching_profile([self.first_switch])
+
+    @cached_property
+    def early_switch(self) -> Fraction:
+        """A belief so near pbar_1 that player 2's payoff falls below s if he takes over there."""
+        share = Fraction(1, 9)
+        while True:
+            switch = self.between(self.game.p1_bar, first_meeting(self.standard), share)
+            if not self.game.switching_profile([switch]).is_equilibrium:
+                return switch
+            share = share**2
 
     @cached_property
     def switching(self) -> SwitchingProfile:

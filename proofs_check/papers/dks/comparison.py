@@ -4,13 +4,7 @@ from fractions import Fraction
 
 from numeric.continuous import SwitchingProfile
 from proofs_check.claims import Conditions, Erratum, holds, observed
-from proofs_check.papers.dks.case import (
-    ALIKE,
-    UNLIKE,
-    ModelCase,
-    first_meeting,
-    has_no_cutoff_equilibrium,
-)
+from proofs_check.papers.dks.case import ALIKE, UNLIKE, ModelCase, first_meeting, has_no_cutoff_equilibrium
 from proofs_check.papers.dks.games import argued
 from proofs_check.papers.dks.paper import PAPER
 
@@ -155,7 +149,8 @@ def ordered_from_the_switch(case: ModelCase) -> Conditions:
     "cor1",
     "Only player 2 uses a cutoff in some equilibrium exactly when the players are alike",
     "There is an equilibrium in which only player 2 uses a cutoff strategy if and only if "
-    "`lambda_2 > lambdastar_2`.",
+    "`lambda_2 > lambdastar_2`. (The draft's proof uses `pS_2 > pprime_2` at k = 1, where the two are "
+    "equal; the weak inequality suffices.)",
     steps=["prop3", "prop4.k1", "prop4.complete", "prop5.corrected"],
     unproved=argued(
         "Above lambdastar_2, vbar_1 is below D_1 at pprime_2, so k = 1 gives one. Otherwise any equilibrium "

@@ -142,7 +142,7 @@ PAPER.step(
     "prop3.proof.lead",
     "Up to pcheck, the free rider earns more",
     "`vbar_2(p) > vbar_1(p)` on `(pbar_1, pcheck]`.",
-    steps=["footnote3", "prop3.proof.lead.slope"],
+    steps=["footnote3", "prop3.proof.pcheck", "prop3.proof.sign.corrected", "prop3.proof.lead.slope"],
     rule="(vbar_2 - vbar_1)/u_1 is 0 at pbar_1 and has a positive slope below pcheck, so by the mean value "
     "theorem it is positive.",
 )

@@ -5,10 +5,11 @@ from fractions import Fraction
 from mpmath import mpmathify
 
 from proofs_check.claims import Conditions, Erratum, holds, observed
-from proofs_check.papers.dks.case import BOTH, FIRST, UNLIKE, ModelCase, has_cutoff_equilibrium
+from proofs_check.papers.dks.case import UNLIKE, ModelCase, has_cutoff_equilibrium
 from proofs_check.papers.dks.games import argued
 from proofs_check.papers.dks.paper import PAPER, PPRIME_2, derived_for_both, for_both
 from symbolic import continuous
+from symbolic.continuous.notation import BOTH, FIRST
 
 
 @PAPER.check(
@@ -59,7 +60,7 @@ PAPER.step(
 @PAPER.check(
     "fig2",
     "Player 1's payoff kinks only at pprime_2, and player 2's only at pbar_1",
-    "With the cutoffs `pbar_1` and `pprime_2`, the payoffs are `s`, then `vbar_i(p)`, then `vr_i(p)`. "
+    "Take the stated payoffs: `s` up to `pbar_1`, `vbar_i(p)` up to `pprime_2`, and `vr_i(p)` beyond. "
     "Player 1's is strictly convex above `pbar_1`, and smooth but for a kink at `pprime_2`. Player 2's is "
     "strictly concave up to `pprime_2` and strictly convex beyond, and smooth but for a kink at `pbar_1`.",
     where=has_cutoff_equilibrium,

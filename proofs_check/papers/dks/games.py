@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import astuple
 from fractions import Fraction
 from functools import cached_property
 from itertools import pairwise
 from math import floor
 from random import Random
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 from mpmath import log10, mpf, mpmathify
 
@@ -16,7 +17,9 @@ from numeric.balls import PrecisionError
 from numeric.continuous import Game, Profile
 from numeric.inputs import exact
 from proofs_check.claims import Case, Conditions, agrees
-from proofs_check.oracles.continuous import INDUCTION_ERROR, QUADRATURE_ERROR, Bandit, Player
+from proofs_check.oracles.continuous import INDUCTION_ERROR, QUADRATURE_ERROR, Bandit
+from symbolic import continuous
+from symbolic.continuous.notation import FIRST
 
 Belief: TypeAlias = int | Fraction | mpf
 
@@ -26,6 +29,11 @@ HALF = Fraction(1, 2)
 def argued(argument: str) -> str:
     """What is `unproved` of a result that follows from its steps by reasoning about strategies."""
     return f"the argument from its steps, which no machine checks. {argument}"
+
+
+def last_stretch(game: continuous.Game, player: int) -> Any:
+    """The derived payoff of one of two players while player 1 works alone, down to his own cutoff."""
+    return game.matched(FIRST, player, game.single_agent_cutoff(1), game.players[player - 1].safe)
 
 
 def _short_between(low: Belief, high: Belief, share: Fraction = HALF) -> Fraction:
@@ -127,8 +135,6 @@ class GameCase(Case):
     def _bandits(self) -> Iterator[Bandit]:
         """The oracles' game, unless the parameters are too extreme for their doubles."""
         r = exact(self.game.r, "r")
-        players = [
-            [exact(x, "a parameter") for x in (one.rate, one.safe, one.lump)] for one in self.game.players
-        ]
-        if all(1e-8 < r / rate < 1e4 and 1e-50 < safe < lump < 1e50 for rate, safe, lump in players):
-            yield Bandit(float(r), [Player(*map(float, player)) for player in players])
+        arms = [[exact(x, "a parameter") for x in astuple(player)] for player in self.game.players]
+        if all(1e-8 < r / rate < 1e4 and 1e-50 < safe < lump < 1e50 for rate, safe, lump in arms):
+            yield Bandit(r, self.game.players)

@@ -1,10 +1,11 @@
 """Section 4.1, up to Lemma 1: the last stretch of every equilibrium, on which player 1 works alone."""
 
 from proofs_check.claims import Conditions, holds, observed
-from proofs_check.papers.dks.case import BOTH, FIRST, NEITHER, SECOND, ModelCase
+from proofs_check.papers.dks.case import ModelCase
 from proofs_check.papers.dks.games import argued
 from proofs_check.papers.dks.paper import PAPER, for_both
 from symbolic import continuous
+from symbolic.continuous.notation import BOTH, FIRST, NEITHER, SECOND
 
 
 @PAPER.check(

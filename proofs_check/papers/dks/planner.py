@@ -3,15 +3,16 @@
 from itertools import pairwise
 
 from proofs_check.claims import Conditions, Erratum, holds, observed
-from proofs_check.papers.dks.case import BOTH, FIRST, NEITHER, UNLIKE, ModelCase
+from proofs_check.papers.dks.case import UNLIKE, ModelCase
 from proofs_check.papers.dks.games import argued
 from proofs_check.papers.dks.paper import PAPER, PSTAR_2
 from symbolic import continuous
+from symbolic.continuous.notation import BOTH, FIRST, NEITHER
 
 PAPER.step(
     "eq1",
-    "The planner's Bellman equation",
-    "2*s + max(0, gain_1, gain_2, gain_1 + gain_2) = derived",
+    "The planner's Bellman equation, whose maximum over both actions is the sum of one over each",
+    "2*s + max(0, gain_1) + max(0, gain_2) = derived and max(0, x, y, x + y) = max(0, x) + max(0, y)",
     assume="v function",
     let={
         "gain_1": "B_1(p, v(p), v'(p)) - c_1(p)",
@@ -98,6 +99,7 @@ PAPER.step(
     witness=UNLIKE,
 )
 def cases(case: ModelCase) -> Conditions:
+    # The belief 1 is above pstar_2, so only the last case could hold it.
     yield holds("pstar_2 < p < 1", pstar_2=case.game.p2_star, p=1)
 
 

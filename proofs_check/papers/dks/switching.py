@@ -1,20 +1,10 @@
 """Section 4.2, up to Proposition 4: equilibria in which the players take turns."""
 
-from fractions import Fraction
-
 from proofs_check.claims import Conditions, Erratum, holds, observed
-from proofs_check.papers.dks.case import (
-    BOTH,
-    FIRST,
-    NEITHER,
-    SECOND,
-    UNLIKE,
-    ModelCase,
-    first_meeting,
-    turns_of_player_2,
-)
+from proofs_check.papers.dks.case import UNLIKE, ModelCase, first_meeting, turns_of_player_2
 from proofs_check.papers.dks.games import argued
 from proofs_check.papers.dks.paper import PAPER, for_both
+from symbolic.continuous.notation import BOTH, FIRST, NEITHER, SECOND
 
 
 @PAPER.check(
@@ -37,9 +27,11 @@ from proofs_check.papers.dks.paper import PAPER, for_both
     ),
 )
 def one_meeting(case: ModelCase) -> Conditions:
-    for profile in case.equilibria:
+    for profile in (*case.equilibria, case.arbitrary):
         for n, meeting in ((1, profile.p_s1), (2, profile.p_s2)):
-            yield holds(f"pbar_1 < p < s/g_{n} and w = D_{n}(p)", w=profile.payoff(n, meeting), p=meeting)
+            yield holds(f"w = D_{n}(p)", w=profile.payoff(n, meeting), p=meeting)
+            if profile.is_equilibrium:
+                yield holds(f"pbar_1 < p < s/g_{n}", p=meeting)
             for p, side in ((case.inside(case.game.p1_bar, meeting), "<"), (case.inside(meeting, 1), ">")):
                 yield holds(f"w {side} D_{n}(p)", w=profile.payoff(n, p), p=p)
 
@@ -143,10 +135,9 @@ def continuum(case: ModelCase) -> Conditions:
     witness=UNLIKE,
 )
 def every_sequence(case: ModelCase) -> Conditions:
-    switch = case.between(case.game.p1_bar, first_meeting(case.standard), Fraction(1, 9))
-    profile = case.game.switching_profile([switch])
-    p = case.between(switch, first_meeting(profile))
-    yield holds("v_2 >= s", ptilde_1=switch, p=p, v_2=profile.payoff(2, p))
+    profile = case.game.switching_profile([case.early_switch])
+    p = case.between(profile.deviations[0].lower, profile.deviations[0].upper)
+    yield holds("v_2 >= s", ptilde_1=case.early_switch, p=p, v_2=profile.payoff(2, p))
 
 
 @PAPER.check(
@@ -213,7 +204,10 @@ def without_free_switches(case: ModelCase) -> Conditions:
     "The payoffs are `s` up to `pbar_1`. On a stretch where one player works, his payoff is (13) and the "
     "other's is (15); where both work it is (11); and value matching gives the constants.",
     steps=["eq10", "eq11", "eq12", "eq13", "eq14", "eq15"],
-    rule="A payoff is continuous and solves its stretch's linear ODE, whose general solution these are.",
+    unproved=argued(
+        "By dynamic programming, a payoff is continuous and solves its stretch's linear ODE, whose general "
+        "solution these are."
+    ),
 )
 def matched_payoffs(case: ModelCase) -> Conditions:
     profile = case.switching

@@ -5,10 +5,6 @@ from fractions import Fraction
 from proofs_check.claims import Conditions, Erratum, holds, observed
 from proofs_check.papers.dks.case import (
     ALIKE,
-    BOTH,
-    FIRST,
-    NEITHER,
-    SECOND,
     UNLIKE,
     ModelCase,
     has_cutoff_equilibrium,
@@ -16,6 +12,7 @@ from proofs_check.papers.dks.case import (
 )
 from proofs_check.papers.dks.games import argued
 from proofs_check.papers.dks.paper import PAPER
+from symbolic.continuous.notation import BOTH, FIRST, NEITHER, SECOND
 
 
 @PAPER.check(
@@ -131,6 +128,24 @@ def pause(case: ModelCase) -> Conditions:
 def weaker_uses_a_cutoff(case: ModelCase) -> Conditions:
     profile = case.standard
     yield observed("k = 1 gives one", profile.is_equilibrium and profile.cutoffs[1] is not None)
+
+
+@PAPER.check(
+    "throughout",
+    "Only in Corollary 1's equilibrium does player 1 experiment all the way up to pprime_2",
+    "If `lambda_2 > lambdastar_2`, the equilibrium with k = 1 is the only one in which player 1 is risky on "
+    "all of `(pbar_1, pprime_2]`.",
+    where=has_no_cutoff_equilibrium,
+    steps=["prop4.k1", "prop4.complete"],
+    unproved=argued("If k > 1, player 1 stops at the first switch, below where vbar_2 meets D_2."),
+)
+def pioneer_throughout(case: ModelCase) -> Conditions:
+    yield holds(
+        "y < x = pprime_2",
+        x=case.standard.thresholds[1],
+        y=case.switching.thresholds[1],
+        pprime_2=case.game.p2_prime,
+    )
 
 
 @PAPER.check(
