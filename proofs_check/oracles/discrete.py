@@ -118,7 +118,7 @@ class Bandit:
         chances = np.broadcast_to(success(actions[:, None]), (len(actions), periods))
         values = np.full(len(beliefs), self.safe)
         for chance in chances.T[::-1]:
-            failure = 1 - beliefs * chance
+            failure = _failure(beliefs * chance)
             later = np.interp(beliefs * (1 - chance) / failure, beliefs[:, 0], values)
             worth = (1 - actions) * self.ell + self.delta * ((1 - failure) * self.prize + failure * later)
             values = worth.max(axis=1)
@@ -165,8 +165,13 @@ class Bandit:
 
         later = np.cumsum(if_good[::-1])[::-1][1:]
         now = (discount * waiting * (rewards.imag / step - self.ell))[:-1]
-        gradient_if_good = now - later * chance.imag / step / (1 - chance.real)
+        gradient_if_good = now - later * chance.imag / step / _failure(chance.real)
         return float(value), self.prior * gradient_if_good - (1 - self.prior) * self.ell * discount[:-1]
+
+
+def _failure(chance: Array) -> Array:
+    """Never 0, so that it can divide when a chance has been rounded to 1."""
+    return np.maximum(1 - chance, 1e-100)
 
 
 def _climb(objective: Callable[[Array], tuple[float, Array]], start: Array, stretch: Array) -> Array:

@@ -63,6 +63,13 @@ def test_a_player_rests_while_the_other_follows_the_single_agent_plan():
     assert (worker.value, idler.value) == pytest.approx((12.756907, 13.947733), abs=1e-6)
 
 
+def test_a_chance_that_rounds_to_one_gives_numbers():
+    certain = Bandit(delta=0.9, gamma=2, prior=1)
+    best = certain.optimum(exponential(200), 3).value
+    assert certain.safe < best < certain.prize
+    assert certain.backward_induction(exponential(200), 3) == pytest.approx(best, rel=GRID_ACCURACY)
+
+
 def test_transfers_cancel_among_equals_and_reward_extra_effort():
     net = transfers(1.5, 4, [0.3, 0.3], lambda winners: 0.1 / (1 + winners))(np.array([0.3, 0.8]))
     assert net[0] == pytest.approx(0, abs=1e-15)

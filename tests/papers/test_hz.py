@@ -1,5 +1,6 @@
 """What the claims about Hu and Zou cover. Each claim also runs as a test of its own."""
 
+from functools import cache
 from itertools import islice
 
 import pytest
@@ -14,6 +15,11 @@ from proofs_check.papers.hz.regimes import example
 SAMPLED = [id for id, claim in PAPER.claims.items() if isinstance(claim, Check) and not claim.at]
 
 
+@cache
+def trials_at(**changes):
+    return run_trials(PAPER, SAMPLED, pinned(PAPER, example("1.5", 2, "0.5") | changes), 15, 0)
+
+
 def test_every_numbered_equation_but_one_is_proved_or_refuted():
     assert [number for number in range(1, 69) if PAPER.on_record(f"hz.eq{number}") == "checked"] == [61]
 
@@ -21,6 +27,34 @@ def test_every_numbered_equation_but_one_is_proved_or_refuted():
 def test_every_error_has_a_correction_that_holds():
     errors = [id for id, claim in PAPER.claims.items() if claim.erratum]
     assert {PAPER.on_record(f"{id}.corrected") for id in errors} == {"proved", "checked"}
+
+
+@pytest.mark.parametrize(
+    "id", ["lemma1", "lemma2.corrected", "prop1.i", "prop2.i", "prop4", "thm3.iv.corrected", "thm4.2"]
+)
+def test_results_meet_an_oracle_with_a_known_good_arm(id):
+    assert trials_at(prior=1)[f"hz.{id}"].oracles
+
+
+@pytest.mark.parametrize(
+    "id",
+    [
+        *(
+            "prop1.ii",
+            "prop2.ii",
+            "prop2.iii",
+            "prop2.iv",
+            "prop3.i",
+            "prop3.ii",
+            "thm1.i",
+            "thm1.iii",
+            "thm2",
+        ),
+        *("thm3.lone_worker", "thm3.ii.corrected", "thm3.iii", "thm4.1.corrected", "thm4.2"),
+    ],
+)
+def test_results_meet_an_oracle_with_an_uncertain_arm(id):
+    assert trials_at()[f"hz.{id}"].oracles
 
 
 @pytest.mark.parametrize("seed", [0, 1])
@@ -48,8 +82,7 @@ def test_the_default_points_reach_every_regime(seed):
     ids=str,
 )
 def test_extreme_parameters_raise_no_false_alarm(changes):
-    point = pinned(PAPER, example("1.5", 2, "0.5") | changes)
-    trials = run_trials(PAPER, SAMPLED, point, 15, 0)
+    trials = trials_at(**changes)
     assert len(trials) > 15
     for id, trial in trials.items():
         assert trial.verdict in ("checked", PAPER.on_record(id)), f"{id}: {trial.failure}"

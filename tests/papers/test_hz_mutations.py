@@ -69,6 +69,7 @@ def slightly_off(method):
         (Plan, "H", late, "hz.lemma1"),
         (Plan, "action", late, "hz.thm1.i"),
         (Plan, "belief", late, "hz.thm2"),
+        (Plan, "belief", slightly_off, "hz.prop2.ii"),
         (Plan, "action", slightly_off, "hz.thm3.iii"),
         (Plan, "value", slightly_off, "hz.prop1.i"),
         (Contract, "share", late, "hz.thm4.1.corrected"),

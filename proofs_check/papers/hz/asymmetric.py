@@ -11,7 +11,7 @@ from proofs_check.papers.hz.notation import PAPER
 from proofs_check.papers.hz.regimes import example
 
 # At prior 1, the H of a player who rests for ever while another takes the constant action `a`.
-IDLE_LOSS = "h(0)/(1 - delta*exp(-lam*a))"
+_IDLE_LOSS = "h(0)/(1 - delta*exp(-lam*a))"
 
 
 @PAPER.check(
@@ -20,7 +20,7 @@ IDLE_LOSS = "h(0)/(1 - delta*exp(-lam*a))"
     "If the single-agent plan never has full effort, it is an equilibrium for one player to follow it "
     "while the others never work.",
     where=Team.has_lone_worker,
-    steps=["eq30", "thm3.lone_worker.loss", "thm3.lone_worker.marginal", "convexity"],
+    steps=["eq30", "eq31", "thm3.lone_worker.loss", "thm3.lone_worker.marginal", "convexity"],
     rule="The worker faces the single-agent problem. By iterating (31), an idle player's H is at most the "
     "worker's, so the idle player meets the first-order conditions too, "
     "and they characterise best responses.",
@@ -28,15 +28,15 @@ IDLE_LOSS = "h(0)/(1 - delta*exp(-lam*a))"
 def _(case: Team) -> Conditions:
     yield from first_order(case.alone, "player_marginal(a, 0, pi, H_next)")
     if case.prior == 1:
-        yield from along(case.alone, f"player_marginal(0, a, 1, {IDLE_LOSS}) < 0", [1])
+        yield from along(case.alone, f"player_marginal(0, a, 1, {_IDLE_LOSS}) < 0", [1])
     if (path := case.oracle.path(case.alone)) is not None:
         yield from case.oracle.equilibrium(path, 0 * path)
 
 
 PAPER.step(
     "thm3.lone_worker.loss",
-    "An idle player's H is at most the worker's",
-    "player_loss(0, a, H_idle) <= player_loss(a, 0, H_worker)",
+    "An idle player's H is below the worker's by at least the cost of the work",
+    "player_loss(0, a, H_idle) <= player_loss(a, 0, H_worker) - a*ell",
     assume="H_idle <= H_worker",
 )
 PAPER.step(
@@ -120,7 +120,7 @@ PAPER.step(
 )
 def _(case: Team) -> Conditions:
     yield from along(
-        case.alone, f"player_marginal(0, a, 1, {IDLE_LOSS}) = player_marginal(a, 0, 1, H_next)", [1]
+        case.alone, f"player_marginal(0, a, 1, {_IDLE_LOSS}) = player_marginal(a, 0, 1, H_next)", [1]
     )
 
 

@@ -6,16 +6,23 @@ from numeric.inputs import exact
 from proofs_check.claims.conditions import Conditions
 from proofs_check.claims.paper import Erratum
 from proofs_check.papers.hz.case import DEADLINE, Team, along, first_order
-from proofs_check.papers.hz.notation import ANY_F, ASSUMPTION_1, PAPER, equation, partial_sum
+from proofs_check.papers.hz.notation import (
+    ANY_F,
+    ASSUMPTION_1,
+    PAPER,
+    derived,
+    derived_condition,
+    derived_terms,
+)
 from proofs_check.papers.hz.regimes import example
 from symbolic import discrete
 
 PAPER.step(
     "eq1",
     "Bayes' rule gives the belief after a failure",
-    "pi*(1 - F(a))/(1 - pi*F(a)) = derived = pi*(1 - F(a))/(pi*(1 - F(a)) + (1 - pi))",
+    "pi*(1 - F(a))/(1 - pi*F(a)) = derived_belief = pi*(1 - F(a))/(pi*(1 - F(a)) + (1 - pi))",
     assume=ANY_F,
-    let=equation(1),
+    let=derived("belief", 1),
 )
 PAPER.step(
     "eq1.martingale",
@@ -42,8 +49,8 @@ PAPER.step(
     "eq2.terms",
     "The first terms of the payoff are the derived ones",
     "sum(delta^(t - 1)*product(1 - belief(s - 1)*F(action(s)), s, 1, t - 1)"
-    "*((1 - action(t))*ell + delta*belief(t - 1)*F(action(t))*G), t, 1, 3) = derived",
-    let=partial_sum(2),
+    "*((1 - action(t))*ell + delta*belief(t - 1)*F(action(t))*G), t, 1, 3) = derived_payoff",
+    let=derived_terms("payoff", 2),
 )
 PAPER.step(
     "eq2.by_type",
@@ -79,8 +86,8 @@ def _(case: Team) -> Conditions:
 PAPER.step(
     "eq4",
     "An action earns the safe flow, a chance of G, and the value after a failure",
-    "(1 - a)*ell + delta*pi*F(a)*G + delta*(1 - pi*F(a))*v_next = derived",
-    let=equation(4),
+    "(1 - a)*ell + delta*pi*F(a)*G + delta*(1 - pi*F(a))*v_next = derived_value",
+    let=derived("value", 4),
 )
 PAPER.step(
     "eq4.range",
@@ -100,19 +107,19 @@ PAPER.step(
 PAPER.step(
     "eq5",
     "The value follows a recursion in its shortfall from G",
-    "delta*G + (1 - a)*ell + delta*(1 - pi*F(a))*(v_next - G) = derived = value(a, pi, v_next)",
-    let=equation(5),
+    "delta*G + (1 - a)*ell + delta*(1 - pi*F(a))*(v_next - G) = derived_value = value(a, pi, v_next)",
+    let=derived("value", 5),
 )
 
 
 @PAPER.check(
     "deadline",
     "The theorems carry over to a deadline",
-    "As a corollary of Theorem 1(i), "
+    "Section 3 calls deadlines straightforward corollaries of the theorems. For Theorem 1(i) that reads: "
     "in Scenario I the best plan with a deadline has `a < 1` in every period.",
     where=lambda case: case.learns() and case.model.scenario == "I",
     erratum=Erratum(
-        "A deadline is no direct corollary of Theorem 1: even in Scenario I, "
+        "A short deadline is no direct corollary of Theorem 1: even in Scenario I, "
         "the plan can end at full effort.",
         minor=True,
     ),
@@ -158,9 +165,9 @@ _LEARNING_EFFECT = "delta*(1 - pi*F(a))*V'(pi_next)*diff(posterior(pi, a), a)"
 PAPER.step(
     "eq6",
     "Effort costs the safe flow and raises the chance of G",
-    f"{_DIRECT_EFFECT} = diff(value(a, pi, v_next), a) = derived_left - {_LEARNING_EFFECT}",
+    f"{_DIRECT_EFFECT} = diff(value(a, pi, v_next), a) = derived_condition - {_LEARNING_EFFECT}",
     assume=[ANY_F, "V function"],
-    let=equation(6),
+    let=derived_condition(6),
 )
 PAPER.step(
     "eq7",
@@ -175,6 +182,19 @@ PAPER.step(
     f"{_LEARNING_EFFECT} < 0",
     assume=[ANY_F, "V function", "0 < pi < 1", "F'(a) > 0", "V'(pi_next) > 0"],
 )
+
+
+@PAPER.check(
+    "eq7.myopic",
+    "An agent who ignored the learning effect would work more",
+    "For `pi_min < prior < 1` the value rises with the belief, and at the planned action the marginal value "
+    "without the learning effect (7) is still positive.",
+    where=Team.learns,
+    steps=["eq6", "eq7", "eq7.sign"],
+    unproved="that the value rises with the belief.",
+)
+def _(case: Team) -> Conditions:
+    yield from along(case.plan, "v > v_next and -ell + delta*pi*theta*exp(-theta*a)*(G - v_next) > 0")
 
 
 @PAPER.check(
@@ -215,13 +235,14 @@ def _hyperbolic(a: Any) -> Any:
 PAPER.step(
     "eq8",
     "With later actions fixed, the marginal value is linear in H",
-    "-ell + delta*pi*F'(a)*H_next = derived = diff(value(a, pi, later), a)",
+    "-ell + delta*pi*F'(a)*H_next = derived_marginal = diff(value(a, pi, later), a)",
     assume=ANY_F,
-    let={**equation(8), "later": "posterior(pi, a)*(G - H_next) + (1 - posterior(pi, a))*bad"},
+    let={**derived("marginal", 8), "later": "posterior(pi, a)*(G - H_next) + (1 - posterior(pi, a))*bad"},
 )
 PAPER.step(
     "eq9",
     "H is the shortfall from G when the arm is good",
-    "(gamma - 1 + a_next)*ell + delta*(1 - F(a_next))*H_after = derived = G - value(a_next, 1, G - H_after)",
-    let=equation(9),
+    "(gamma - 1 + a_next)*ell + delta*(1 - F(a_next))*H_after = derived_H"
+    " = G - value(a_next, 1, G - H_after)",
+    let=derived("H", 9),
 )

@@ -111,6 +111,13 @@ def along(plan: Plan, formula: str, periods: Iterable[int] | None = None, **valu
         yield holds(formula, t=t, **{name: _STATE[name](plan, t) for name in names}, **values)
 
 
+def fades(plan: Plan, cutoff: str) -> Conditions:
+    """Long after full effort has ended, the action is next to 0 and the belief next to the cutoff."""
+    assert plan.tail_ratio is not None
+    late = int(plan.tau + 10**7 / (1 - plan.tail_ratio))
+    yield from along(plan, f"0 < a < 10^(-100) and pi = {cutoff}", [late])
+
+
 def first_order(plan: Plan, marginal: str) -> Conditions:
     """The marginal value is zero at interior actions, and has the right sign at a corner."""
     yield from along(plan, f"{marginal} >= 0 and a = 1", full_periods(plan))

@@ -6,7 +6,7 @@ from proofs_check.claims.conditions import Conditions, holds
 from proofs_check.claims.paper import Erratum
 from proofs_check.claims.scope import Definitions
 from proofs_check.papers.hz.case import Team, along, first_order, full_periods, later_periods
-from proofs_check.papers.hz.notation import PAPER, equation
+from proofs_check.papers.hz.notation import PAPER, derived
 from proofs_check.papers.hz.regimes import example
 from proofs_check.papers.hz.rewards import PHI, PLAYERS, SOMEBODY
 from symbolic import discrete
@@ -50,9 +50,9 @@ PAPER.whole(
 PAPER.step(
     "eq39",
     "The sole winner's share",
-    f"{_SHARE} = derived",
+    f"{_SHARE} = derived_share",
     assume="pi > 0",
-    let={**equation(39), "a": "alpha"},
+    let={**derived("share", 39), "a": "alpha"},
 )
 
 
@@ -90,7 +90,7 @@ def _(case: Team) -> Conditions:
     "The contract makes the cooperative plan an equilibrium",
     "For `prior > 0`, under the rule (39), "
     "the cooperative plan is each player's best response when the others follow it.",
-    where=Team.has_contract,
+    where=lambda case: case.n > 1 and case.prior > 0,
     steps=[
         "eq40",
         "eq37.on_path",
@@ -106,14 +106,16 @@ def _(case: Team) -> Conditions:
 )
 def _(case: Team) -> Conditions:
     yield from first_order(case.plan, f"contract_marginal(a, a, pi, H_next, {_SHARE})")
-    yield from case.oracle.best_under_contract(case.plan, case.model.contract(case.prior).share, range(1, 2))
+    if case.has_contract():
+        share = case.model.contract(case.prior).share
+        yield from case.oracle.best_under_contract(case.plan, share, range(1, 2))
 
 
 PAPER.step(
     "eq40",
     "The team's marginal value",
-    "-ell + delta*pi*n*lam*exp(-n*lam*a)*H_next = derived",
-    let=equation(40),
+    "-ell + delta*pi*n*lam*exp(-n*lam*a)*H_next = derived_marginal",
+    let=derived("marginal", 40),
 )
 
 
@@ -133,8 +135,8 @@ def _(case: Team) -> Conditions:
 PAPER.step(
     "eq41.corrected",
     "The team's H recursion, with the next action in the exponent",
-    "(gamma - 1 + a_next)*ell + delta*exp(-n*lam*a_next)*H_after = derived",
-    let=equation(41),
+    "(gamma - 1 + a_next)*ell + delta*exp(-n*lam*a_next)*H_after = derived_H",
+    let=derived("H", 41),
 )
 
 _LEAD = "((1 - exp(-lam*a))*exp(-lam*alpha) - exp(-lam*a)*(1 - exp(-lam*alpha)))"
@@ -154,9 +156,9 @@ PAPER.step(
 PAPER.step(
     "thm4.proof.transfer",
     "The expected transfer is zero at the others' action, and rises with own effort",
-    "transfer(a) = derived and transfer(alpha) = 0"
+    "transfer(a) = derived_transfer and transfer(alpha) = 0"
     " and transfer'(a) = (n - 1)*share*G*exp(-(n - 2)*lam*alpha)*lam*exp(-lam*a)",
-    let={"transfer(a)": _TRANSFER, "derived": lambda: discrete.sole_winner_transfer},
+    let={"transfer(a)": _TRANSFER, "derived_transfer": lambda: discrete.sole_winner_transfer},
 )
 PAPER.step(
     "thm4.proof.marginal",
@@ -174,16 +176,16 @@ PAPER.step(
 PAPER.step(
     "eq42",
     "O is the H at which the team is indifferent",
-    f"{_O} = derived and team_marginal(a, pi, H_next) = ell*(H_next/derived - 1)",
+    f"{_O} = derived_O and team_marginal(a, pi, H_next) = ell*(H_next/derived_O - 1)",
     assume="pi > 0",
-    let=equation(42),
+    let=derived("O", 42),
 )
 PAPER.step(
     "eq43",
     "The share in terms of O is the share (39)",
-    f"exp(-lam*a)*O_next/G = derived = {_SHARE}",
+    f"exp(-lam*a)*O_next/G = derived_share = {_SHARE}",
     assume="pi > 0",
-    let={**equation(43), "O_next": _O, "a": "alpha"},
+    let={**derived("share", 43), "O_next": _O, "a": "alpha"},
 )
 PAPER.step(
     "thm4.proof.no_deviation",
@@ -240,13 +242,13 @@ PAPER.step(
     "contract.per_pair.aligned",
     "With the second rule, a player's marginal value is the team's over n",
     "player_marginal(alpha, (n - 1)*alpha, pi, H_next) + delta*pi*slope(alpha, pair_share(alpha))"
-    " = team_marginal(alpha, pi, H_next)/n and pair_share(alpha) = derived",
+    " = team_marginal(alpha, pi, H_next)/n and pair_share(alpha) = derived_share",
     assume="pi > 0",
     let={
         **_PER_PAIR,
         "slope(a, paid)": "diff(transfer(a, paid), a)",
         "pair_share(a)": _PAIR_SHARE,
-        "derived": lambda: discrete.per_pair_share,
+        "derived_share": lambda: discrete.per_pair_share,
     },
 )
 

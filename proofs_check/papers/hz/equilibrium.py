@@ -2,8 +2,8 @@
 
 from proofs_check.claims.conditions import Conditions, holds
 from proofs_check.claims.paper import Erratum
-from proofs_check.papers.hz.case import Team, along, first_order, later_periods
-from proofs_check.papers.hz.notation import PAPER, SYMMETRIC_MARGINAL, equation
+from proofs_check.papers.hz.case import Team, along, fades, first_order, later_periods
+from proofs_check.papers.hz.notation import PAPER, SYMMETRIC_MARGINAL, derived, derived_condition
 from proofs_check.papers.hz.regimes import example
 
 PAPER.whole(
@@ -12,8 +12,8 @@ PAPER.whole(
     "For `prior > eta_min` the game has one equilibrium, in which all players act alike and never stop.",
     ["thm3.i", "thm3.ii", "thm3.iii", "thm3.iv"],
     Erratum(
-        "Asymmetric equilibria exist, such as one player working while the others rest, so (i), (ii) and "
-        "(iv) fail; (iii) holds."
+        "Asymmetric equilibria exist, such as one player working alone. So (i) fails, as do (ii) and (iv) "
+        "for each player; (iii) holds."
     ),
 )
 PAPER.whole(
@@ -58,13 +58,13 @@ PAPER.whole(
 @PAPER.check(
     "thm3.ii",
     "Every player works in every period",
-    "For `eta_min < prior < 1`, every action of any equilibrium is positive, "
-    "and the state tends to `(0, eta_min)`.",
+    "For `eta_min < prior < 1`, any equilibrium has `kappa_t > 0`, where as in (i) that is each player's "
+    "action, and the state tends to `(0, eta_min)`.",
     where=lambda case: case.has_lone_worker() and case.prior < 1,
     steps=["thm3.lone_worker"],
     rule=_BY_LONE_WORKER,
     erratum=Erratum(
-        "Total effort is always positive, but in an asymmetric equilibrium a player may never work."
+        "The game indeed never stops, but in an asymmetric equilibrium some player may never work."
     ),
     witness=example("1.5", 2, "0.5"),
 )
@@ -91,6 +91,7 @@ def _(case: Team) -> Conditions:
     yield from along(
         plan, "a > 0 and eta_min < pi_next < pi and theta*a_next < log(odds(pi_next)/odds(eta_min))"
     )
+    yield from fades(plan, "eta_min")
     yield holds("n*each = alone", each=plan.total_effort, alone=case.alone.total_effort)
     yield from case.oracle.best_response(plan)
 
@@ -130,10 +131,10 @@ def _(case: Team) -> Conditions:
 
 PAPER.step(
     "eq32",
-    "The next state gives each player's action",
-    f"0 < {_ACTION} = derived",
+    "The next state gives each player's action (Theorem 3(iii) adds that it is below 1)",
+    f"0 < {_ACTION} = derived_action",
     assume="pi_next > eta_min",
-    let=equation(32),
+    let=derived("action", 32),
 )
 
 
@@ -142,6 +143,8 @@ PAPER.step(
     "The next state gives a common belief strictly below the prior",
     f"In every period after tau, `eta_min < pi = {_BELIEF} < prior`.",
     where=lambda case: case.game_learns() and case.equilibrium.tau == 0,
+    steps=["eq33.formula", "eq22.first_period"],
+    rule="In period 1 the formula undoes the first failure, and so gives the prior itself.",
     erratum=Erratum(
         "The formula is right, but when tau is 0 its interval must include the prior, "
         "the belief in period 1.",
@@ -168,15 +171,16 @@ def _(case: Team) -> Conditions:
 PAPER.step(
     "eq33.formula",
     "The game's backward map inverts Bayes' rule",
-    f"pi_next <= {_BELIEF} = derived and player_posterior(derived, a, (n - 1)*a) = pi_next",
-    let=equation(33),
+    f"pi_next <= {_BELIEF} = derived_belief and player_posterior(derived_belief, a, (n - 1)*a) = pi_next",
+    let=derived("belief", 33),
 )
 
 
 @PAPER.check(
     "thm3.iv",
     "With a known good arm, every player takes the same constant action",
-    "At `prior = 1 > eta_min`, every action of any equilibrium is 1 or the root of (34).",
+    "At `prior = 1 > eta_min`, `kappa_t`, which as in (i) is each player's action in any equilibrium, is "
+    "always 1 or always the root of (34).",
     where=lambda case: case.has_lone_worker() and case.prior == 1,
     steps=["thm3.lone_worker"],
     rule=_BY_LONE_WORKER,
@@ -214,9 +218,9 @@ def _(case: Team) -> Conditions:
 PAPER.step(
     "eq34",
     "The constant action's first-order condition",
-    f"{_CONDITION} = derived_left - derived"
+    f"{_CONDITION} = derived_condition"
     " = player_marginal(a, (n - 1)*a, 1, h(a)/(1 - delta*exp(-theta*a)))*(1 - delta*exp(-theta*a))/ell",
-    let=equation(34),
+    let=derived_condition(34),
 )
 PAPER.step(
     "eq34.one_root",

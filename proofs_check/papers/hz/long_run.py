@@ -5,11 +5,10 @@ from itertools import pairwise
 
 from sympy import LambertW, Symbol
 
-from numeric.inputs import exact
 from proofs_check.claims.conditions import Conditions, holds
 from proofs_check.claims.scope import Definitions
-from proofs_check.papers.hz.case import Team, along
-from proofs_check.papers.hz.notation import LEARNING, PAPER, equation, partial_sum
+from proofs_check.papers.hz.case import Team, along, fades
+from proofs_check.papers.hz.notation import LEARNING, PAPER, derived, derived_terms
 from proofs_check.papers.hz.regimes import example
 from symbolic import discrete
 
@@ -50,6 +49,7 @@ def _(case: Team) -> Conditions:
     yield from along(case.plan, "pi_min < pi_next < pi and a_next <= a")
     # Each action closes part of the gap in log-odds, so the gap bounds all later ones.
     yield from along(case.plan, "theta*a_next < log(odds(pi_next)/odds(pi_min))")
+    yield from fades(case.plan, "pi_min")
     yield from case.oracle.total_effort(case.plan)
 
 
@@ -73,16 +73,16 @@ def _(case: Team) -> Conditions:
 PAPER.step(
     "eq16",
     "The chance of finding a good arm",
-    "0 < (prior - pi_min)/(prior*(1 - pi_min)) = derived < 1",
+    "0 < (prior - pi_min)/(prior*(1 - pi_min)) = derived_chance < 1",
     assume=LEARNING,
-    let=equation(16),
+    let=derived("chance", 16),
 )
 PAPER.step(
     "eq17",
     "The unconditional chance of a breakthrough",
-    "0 < (prior - pi_min)/(1 - pi_min) = derived < 1",
+    "0 < (prior - pi_min)/(1 - pi_min) = derived_chance < 1",
     assume=LEARNING,
-    let=equation(17),
+    let=derived("chance", 17),
 )
 
 _CHANCE: Definitions = {"P(prior, delta, lam, n, gamma)": lambda: discrete.success_if_good}
@@ -135,9 +135,9 @@ PAPER.step(
 PAPER.step(
     "eq18.terms",
     "The odds after three failures are the derived ones",
-    "exp(-theta*sum(action(t), t, 1, 3))*odds(prior) = derived",
+    "exp(-theta*sum(action(t), t, 1, 3))*odds(prior) = derived_odds",
     assume="prior < 1",
-    let=partial_sum(18),
+    let=derived_terms("odds", 18),
 )
 
 
@@ -151,7 +151,7 @@ PAPER.step(
     rule="The beliefs never rise and stay positive, so they converge monotonically; take limits in (18).",
 )
 def _(case: Team) -> Conditions:
-    yield holds("odds(pi_min) = exp(-theta*A)*odds(prior)", A=case.plan.total_effort)
+    yield holds("odds(pi_min) = exp(-theta*total)*odds(prior)", total=case.plan.total_effort)
     yield from case.oracle.total_effort(case.plan)
 
 
@@ -170,9 +170,9 @@ PAPER.step(
     "eq20",
     "Total effort gives the chance of finding a good arm",
     "1 - exp(-theta*total_effort) = 1 - pi_min/(1 - pi_min)*(1 - prior)/prior"
-    " = (prior - pi_min)/(prior*(1 - pi_min)) = derived",
+    " = (prior - pi_min)/(prior*(1 - pi_min)) = derived_chance",
     assume=LEARNING,
-    let=equation(20),
+    let=derived("chance", 20),
 )
 PAPER.step(
     "prop2.proof.rising",
@@ -222,19 +222,17 @@ def _(case: Team) -> Conditions:
     "the mean value theorem and vanishes at theta*, so A' is positive before theta* and negative after.",
 )
 def _(case: Team) -> Conditions:
-    best = exact(case.model.theta_star(case.prior), "theta_star") / case.n
-    below, peak, above = (
-        case.varied(lam=best * (1 + Fraction(move, 10**6))).cooperative(case.prior).total_effort
-        for move in (-1, 0, 1)
-    )
+    peak = {"best": case.model.theta_star(case.prior), "planned": case.plan.total_effort}
     yield holds(
-        "below < peak > above and peak >= A", below=below, peak=peak, above=above, A=case.plan.total_effort
+        "A(best*(1 - step)) < A(best) > A(best*(1 + step))",
+        step=Fraction(1, 10**6),
+        **peak,
     )
+    yield holds("A(theta) = planned <= A(best)", **peak)
     yield from case.oracle.total_effort(case.plan)
 
 
-_EFFORT: Definitions = {
-    "A(theta)": lambda: discrete.total_effort.subs(discrete.lam, discrete.theta / discrete.n),
+_B: Definitions = {
     "B(theta)": "delta*(gamma - 1)/(delta - theta*delta + theta*gamma*delta - 1)",
 }
 
@@ -255,32 +253,31 @@ PAPER.step(
     "The slope of total effort in the hazard rate",
     "A'(theta) = -1/theta*(A(theta) - B(theta))",
     assume=LEARNING,
-    let=_EFFORT,
+    let=_B,
 )
 PAPER.step(
     "prop3.proof.curvature",
     "Every stationary point of total effort is a maximum",
     "A''(theta) = -1/theta*(A'(theta) - B'(theta)) = -1/theta*A(theta)^2 < 0",
     assume=[LEARNING, "A(theta) = B(theta)"],
-    let=_EFFORT,
+    let=_B,
 )
 PAPER.step(
     "prop3.proof.one_crossing",
     "The slope of total effort changes sign at most once",
     "2*theta*A'(theta) + theta^2*A''(theta) < 0",
     assume=LEARNING,
-    let=_EFFORT,
+    let=_B,
 )
 PAPER.step(
     "prop3.theta_star",
     "The peak has a closed form in Lambert's function",
-    "A'(theta_star) = 0 and A(theta_star) > 0 and theta_star = derived and w*exp(w) = derived_argument",
+    "A'(theta_star) = 0 and A(theta_star) > 0 and theta_star = derived_peak and w*exp(w) = derived_argument",
     assume="w > 0",
     let={
-        **_EFFORT,
         "prior": "w*exp(w + 1)/(1 + w*exp(w + 1))",  # any prior in (0, 1), with w = W(odds(prior)/e)
         "theta_star": "(1 - delta)/(delta*(gamma - 1))*(1 + 1/w)",
-        "derived": lambda: discrete.theta_star.replace(LambertW, lambda _: Symbol("w")),
+        "derived_peak": lambda: discrete.theta_star.replace(LambertW, lambda _: Symbol("w")),
         "derived_argument": lambda: discrete.theta_star.atoms(LambertW).pop().args[0],
     },
 )
@@ -316,13 +313,14 @@ PAPER.step(
 )
 PAPER.step(
     "fig1.one_period",
-    "Effort is single-peaked in a one-period problem too",
-    "team_marginal(effort, pi, G - L) = 0 and diff(effort, lam) = (1 - log(pi/pi_min))/(lam*theta)",
+    "In a one-period problem too, an interior effort rises with lam until pi/pi_min is e, and then falls",
+    "team_marginal(effort, pi, G - L) = 0 and diff(effort, lam) = (1 - log(pi/pi_min))/(lam*theta)"
+    " and diff(pi/pi_min, lam) > 0",
     assume="pi > pi_min",
     let={"effort": "log(pi/pi_min)/theta"},
 )
 PAPER.step(
     "fig1.marginal_benefit",
-    "The marginal benefit rises with lam on hard tasks and falls on easy ones",
+    "At a fixed H, the marginal benefit rises with lam until theta a is 1, and then falls",
     "diff(team_marginal(a, pi, H_next), lam) = delta*pi*n*exp(-theta*a)*H_next*(1 - theta*a)",
 )

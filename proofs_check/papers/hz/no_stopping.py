@@ -2,7 +2,14 @@
 
 from proofs_check.claims.conditions import Conditions, holds
 from proofs_check.papers.hz.case import Team, along
-from proofs_check.papers.hz.notation import ASSUMPTION_1, PAPER, SCENARIO_1, SCENARIO_2, equation
+from proofs_check.papers.hz.notation import (
+    ASSUMPTION_1,
+    PAPER,
+    SCENARIO_1,
+    SCENARIO_2,
+    derived,
+    derived_condition,
+)
 from proofs_check.papers.hz.regimes import example
 from symbolic import discrete
 
@@ -35,9 +42,9 @@ def _(case: Team) -> Conditions:
 PAPER.step(
     "eq10",
     "The team's cutoff is a proper belief",
-    "0 < (1 - delta)/(delta*lam*n*(gamma - 1)) = derived < 1",
+    "0 < (1 - delta)/(delta*lam*n*(gamma - 1)) = derived_cutoff < 1",
     assume=ASSUMPTION_1,
-    let=equation(10),
+    let=derived("cutoff", 10),
 )
 PAPER.step(
     "eq10.indifference",
@@ -79,16 +86,16 @@ _FULL_EFFORT = "team_marginal(1, 1, h(1)/(1 - delta*exp(-theta)))"
 PAPER.step(
     "eq11",
     "In Scenario I even a known good arm gets less than full effort",
-    f"{_FULL_EFFORT} < 0 and derived_left < derived",
+    f"{_FULL_EFFORT} < 0 and derived_condition < 0",
     assume=SCENARIO_1,
-    let=equation(11),
+    let=derived_condition(11),
 )
 PAPER.step(
     "eq12",
     "In Scenario II a known good arm gets full effort",
-    f"{_FULL_EFFORT} >= 0 and derived_left >= derived",
+    f"{_FULL_EFFORT} >= 0 and derived_condition >= 0",
     assume=SCENARIO_2,
-    let=equation(12),
+    let=derived_condition(12),
 )
 PAPER.whole(
     "prop1",
@@ -132,8 +139,8 @@ def _(case: Team) -> Conditions:
 PAPER.step(
     "eq13",
     "The constant effort's first-order condition",
-    "delta*exp(-lam*n*a)*(lam*n*(gamma - 1 + a) + 1) - 1 = derived_left - derived",
-    let=equation(13),
+    "delta*exp(-lam*n*a)*(lam*n*(gamma - 1 + a) + 1) - 1 = derived_condition",
+    let=derived_condition(13),
 )
 
 
@@ -156,8 +163,8 @@ PAPER.step(
     "prop1.proof.value",
     "A constant effort's value solves the Bellman equation",
     "team_value(a, 1, v_star) = (1 - a)*ell + delta*(1 - exp(-theta*a))*G + delta*exp(-theta*a)*v_star"
-    " = ((1 - a)*ell + delta*(1 - exp(-theta*a))*G)/(1 - delta*exp(-theta*a)) = v_star = derived",
-    let={**_CERTAIN, "derived": lambda: discrete.v_star},
+    " = ((1 - a)*ell + delta*(1 - exp(-theta*a))*G)/(1 - delta*exp(-theta*a)) = v_star = derived_value",
+    let={**_CERTAIN, "derived_value": lambda: discrete.v_star},
 )
 PAPER.step(
     "prop1.proof.marginal",
@@ -193,14 +200,14 @@ PAPER.step(
 PAPER.step(
     "eq14",
     "Stopping needs the belief to fall by the survival odds",
-    "pi/pi_next >= exp(theta*a) = derived",
+    "pi/pi_next >= exp(theta*a) = derived_bound",
     assume=["team_marginal(a, pi, G - L) >= 0", "team_marginal(0, pi_next, G - L) <= 0"],
-    let=equation(14),
+    let=derived("bound", 14),
 )
 PAPER.step(
     "eq15",
     "A failure lowers the belief by less than the survival odds",
-    "pi/team_posterior(pi, a) = derived = exp(theta*a)*(1 - pi) + pi < exp(theta*a)",
+    "pi/team_posterior(pi, a) = derived_ratio = exp(theta*a)*(1 - pi) + pi < exp(theta*a)",
     assume=["a > 0", "pi > 0"],
-    let=equation(15),
+    let=derived("ratio", 15),
 )

@@ -2,6 +2,7 @@
 
 A formula speaks of one period t, as in `symbolic.discrete`: `a` is the action in t and `pi` the belief at its
 start (the paper's pi_{t-1} or eta_{t-1}); `_next` marks t + 1 and `_after` t + 2. `others` is K_{-i,t}.
+A name that starts with `derived_`, `team_` or `player_` comes from `symbolic.discrete`.
 """
 
 from sympy import oo
@@ -66,6 +67,7 @@ _DERIVED: Definitions = {
     "eta_min": lambda: discrete.eta_min,
     "pi_bar": lambda: discrete.pi_bar,
     "total_effort": lambda: discrete.total_effort,
+    "A(theta)": lambda: discrete.total_effort.subs(discrete.lam, discrete.theta / discrete.n),
     "phi(a_next, pi_next)": lambda: discrete.phi,
     "xi(a_next, pi_next)": lambda: discrete.xi,
     "forward_action(a, pi_next)": lambda: discrete.forward_action,
@@ -88,14 +90,16 @@ PAPER = Paper(
 )
 
 
-def equation(number: int) -> Definitions:
-    """Names the right side of a derived equation `derived`, and its left side `derived_left`."""
-    return {
-        "derived": lambda: discrete.equation(number).rhs,
-        "derived_left": lambda: discrete.equation(number).lhs,
-    }
+def derived(quantity: str, number: int) -> Definitions:
+    """Names the right side of a derived equation, as in `derived_belief`."""
+    return {f"derived_{quantity}": lambda: discrete.equation(number).rhs}
 
 
-def partial_sum(number: int) -> Definitions:
-    """Names the right side of a derived equation `derived`, with its series cut after three terms."""
-    return {"derived": lambda: discrete.equation(number).rhs.subs({oo: 3, discrete.T: 3}).doit()}
+def derived_terms(quantity: str, number: int) -> Definitions:
+    """The same, with its series cut after three terms."""
+    return {f"derived_{quantity}": lambda: discrete.equation(number).rhs.subs({oo: 3, discrete.T: 3}).doit()}
+
+
+def derived_condition(number: int) -> Definitions:
+    """Names the left side of a derived relation, less its right side, `derived_condition`."""
+    return {"derived_condition": lambda: discrete.equation(number).lhs - discrete.equation(number).rhs}

@@ -3,7 +3,7 @@
 from proofs_check.claims.conditions import Conditions, holds
 from proofs_check.claims.paper import Erratum
 from proofs_check.papers.hz.case import Team, along, first_order, full_periods, later_periods
-from proofs_check.papers.hz.notation import ASSUMPTION_1, PAPER, SCENARIO_1, equation
+from proofs_check.papers.hz.notation import ASSUMPTION_1, PAPER, SCENARIO_1, SCENARIO_2, derived
 from proofs_check.papers.hz.regimes import example
 
 _ACTION = "1/(lam*n)*log(1 + delta*lam*n*(gamma - 1 + a_next) - (1 - delta)/pi_next)"
@@ -81,15 +81,15 @@ PAPER.step(
     "0 <= phi(a_next, pi_next) <= 1",
     assume=[ASSUMPTION_1, SCENARIO_1],
     erratum=Erratum(
-        "At beliefs below pi_min the map can give a negative action or none, and in Scenario II one above 1.",
+        "As (21) defines it, the map can give a negative action or none below pi_min, and in Scenario II "
+        "one above 1.",
         minor=True,
     ),
 )
 PAPER.step(
     "thm1.self_map.corrected",
     "In Scenario I the backward map keeps states above the cutoff",
-    "0 <= phi(a_next, pi_next) and exp(theta*phi(a_next, pi_next)) < exp(theta*1)"
-    " and pi_min <= pi_next <= xi(a_next, pi_next) <= 1",
+    "0 <= phi(a_next, pi_next) < 1 and pi_min <= pi_next <= xi(a_next, pi_next) <= 1",
     assume=[SCENARIO_1, "pi_next >= pi_min"],
 )
 PAPER.step(
@@ -123,9 +123,9 @@ def _(case: Team) -> Conditions:
 PAPER.step(
     "eq21",
     "The next state gives an interior action",
-    f"0 < {_ACTION} = derived and exp(theta*derived) < exp(theta*1)",
+    f"0 < {_ACTION} = derived_action < 1",
     assume=[SCENARIO_1, "pi_next > pi_min"],
-    let=equation(21),
+    let=derived("action", 21),
 )
 
 
@@ -134,6 +134,8 @@ PAPER.step(
     "The next state gives a belief strictly below the prior",
     f"In every period, `pi_min < pi = {_BELIEF} < prior`.",
     where=lambda case: case.learns() and case.model.scenario == "I",
+    steps=["eq22.formula", "eq22.first_period"],
+    rule="In period 1 the formula undoes the first failure, and so gives the prior itself.",
     erratum=Erratum(
         "The formula is right, but its interval must include the prior, which is the belief in period 1.",
         minor=True,
@@ -159,9 +161,16 @@ def _(case: Team) -> Conditions:
 PAPER.step(
     "eq22.formula",
     "The backward map inverts Bayes' rule",
-    f"pi_next <= {_BELIEF} = derived and team_posterior(derived, phi(a_next, pi_next)) = pi_next",
+    f"pi_next <= {_BELIEF} = derived_belief and team_posterior(derived_belief, phi(a_next, pi_next))"
+    " = pi_next",
     assume="pi_next >= pi_min",
-    let=equation(22),
+    let=derived("belief", 22),
+)
+PAPER.step(
+    "eq22.first_period",
+    "In period 1, Bayes' rule run backward gives the prior",
+    "pi_next/(pi_next + exp(-lam*n*a)*(1 - pi_next)) = prior",
+    let={"pi_next": "team_posterior(prior, a)"},
 )
 
 
@@ -209,7 +218,8 @@ PAPER.step(
     "0 <= forward_action(a, team_posterior(pi, a)) <= 1",  # the only action that could be mapped to (a, pi)
     assume=[ASSUMPTION_1, SCENARIO_1, "pi_min < pi < 1"],
     erratum=Erratum(
-        "The map is one-to-one but not onto: some states come from no action in [0, 1].", minor=True
+        "The map is one-to-one, which is all that Theorem 2 needs, but it is not onto the unit square.",
+        minor=True,
     ),
 )
 PAPER.step(
@@ -239,29 +249,29 @@ def _(case: Team) -> Conditions:
 
 PAPER.step(
     "eq23",
-    "The state gives the next action",
-    f"{_NEXT_ACTION} = derived and phi(derived, pi_next) = a",
-    let=equation(23),
+    "The state gives the next action (Theorem 2 adds its range)",
+    f"{_NEXT_ACTION} = derived_action and phi(derived_action, pi_next) = a",
+    let=derived("action", 23),
 )
 PAPER.step(
     "eq24",
-    "The state gives a lower belief",
-    f"0 < {_NEXT_BELIEF} = derived < pi",
+    "The state gives a lower belief (Theorem 2 adds its range)",
+    f"0 < {_NEXT_BELIEF} = derived_belief < pi",
     assume=["0 < pi < 1", "a > 0"],
-    let=equation(24),
+    let=derived("belief", 24),
 )
 
 
 @PAPER.check(
     "fig2",
     "Figure 2: an easy task never gets full effort, a harder one does at first",
-    "At `theta = 3/2` the plan is interior and soon near the cutoff. At `theta = 1/2` it has five periods "
-    "of full effort, and then declines.",
+    "At `theta = 3/2`, in Scenario I, the plan is interior and soon near the cutoff. At `theta = 1/2`, in "
+    "Scenario II, it has five periods of full effort, and then declines.",
     at=[example("1.5", 1, "0.95"), example("0.5", 1, "0.95")],
 )
 def _(case: Team) -> Conditions:
     plan, easy = case.plan, case.point["lam"] > 1
-    yield holds("tau = 0" if easy else "tau = 5", tau=int(plan.tau))
+    yield holds(f"{SCENARIO_1} and tau = 0" if easy else f"{SCENARIO_2} and tau = 5", tau=int(plan.tau))
     yield from along(plan, "0 < a_next < a < 1", later_periods(plan))
     yield from along(plan, "pi < pi_min + 1/100" if easy else "pi > pi_min + 1/100", [10])
     yield from case.oracle.optimal(plan)

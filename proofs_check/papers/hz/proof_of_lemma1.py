@@ -2,7 +2,7 @@
 
 from proofs_check.claims.conditions import Conditions
 from proofs_check.papers.hz.case import Team, along
-from proofs_check.papers.hz.notation import ANY_F, PAPER, equation, partial_sum
+from proofs_check.papers.hz.notation import ANY_F, PAPER, derived, derived_terms
 from symbolic import discrete
 
 _Q = {"q(t)": "belief(t - 1)*F(action(t))"}
@@ -10,26 +10,27 @@ _Q = {"q(t)": "belief(t - 1)*F(action(t))"}
 PAPER.step(
     "eq44",
     "The Bellman equation in shortfalls from G",
-    "value(a, pi, v_next) - G = (1 - a)*ell - (1 - delta)*G + (1 - pi*F(a))*delta*(v_next - G) = derived",
-    let=equation(44),
+    "value(a, pi, v_next) - G = (1 - a)*ell - (1 - delta)*G + (1 - pi*F(a))*delta*(v_next - G)"
+    " = derived_shortfall",
+    let=derived("shortfall", 44),
 )
 PAPER.step(
     "eq45",
     "h is what a period without news costs",
-    "0 < (gamma - 1 + a)*ell = (1 - delta)*G - (1 - a)*ell = derived",
-    let=equation(45),
+    "0 < (gamma - 1 + a)*ell = (1 - delta)*G - (1 - a)*ell = derived_cost",
+    let=derived("cost", 45),
 )
 PAPER.step(
     "eq46",
     "q is the chance of a breakthrough, which takes weight off the later value",
-    "pi*F(a) = derived = 1 - diff(value(a, pi, v_next), v_next)/delta",
-    let=equation(46),
+    "pi*F(a) = derived_chance = 1 - diff(value(a, pi, v_next), v_next)/delta",
+    let=derived("chance", 46),
 )
 PAPER.step(
     "eq47",
     "The shortfall is this period's cost plus the later shortfall",
-    "value(a, pi, v_next) - G = -h(a) + (1 - pi*F(a))*delta*(v_next - G) = derived",
-    let=equation(47),
+    "value(a, pi, v_next) - G = -h(a) + (1 - pi*F(a))*delta*(v_next - G) = derived_shortfall",
+    let=derived("shortfall", 47),
 )
 
 
@@ -52,8 +53,9 @@ def _(case: Team) -> Conditions:
 PAPER.step(
     "eq48.terms",
     "The first terms of the shortfall are the derived ones",
-    "-h(action(t)) - sum(delta^s*product(1 - q(t + r), r, 0, s - 1)*h(action(t + s)), s, 1, 3) = derived",
-    let={**partial_sum(48), **_Q},
+    "-h(action(t)) - sum(delta^s*product(1 - q(t + r), r, 0, s - 1)*h(action(t + s)), s, 1, 3)"
+    " = derived_shortfall",
+    let={**derived_terms("shortfall", 48), **_Q},
 )
 
 
@@ -82,8 +84,8 @@ PAPER.step(
 PAPER.step(
     "eq49.terms",
     "Over three periods, the right side is the derived one",
-    "1 - belief(t - 1) + belief(t - 1)*product(1 - F(action(t + r)), r, 0, 2) = derived",
-    let={"derived": lambda: discrete.equation(49).rhs.subs(discrete.s, 3).doit()},
+    "1 - belief(t - 1) + belief(t - 1)*product(1 - F(action(t + r)), r, 0, 2) = derived_chance",
+    let={"derived_chance": lambda: discrete.equation(49).rhs.subs(discrete.s, 3).doit()},
 )
 
 
@@ -104,15 +106,19 @@ PAPER.step(
     "eq50.terms",
     "The first terms of H are the derived ones",
     "h(action(t + 1)) + sum(delta^s*product(1 - F(action(t + r)), r, 1, s)*h(action(t + s + 1)), s, 1, 3)"
-    " = derived",
-    let=partial_sum(50),
+    " = derived_H",
+    let=derived_terms("H", 50),
 )
 PAPER.step(
     "eq51",
     "With later actions fixed, the value is linear in the belief",
-    "delta*G + (1 - a)*ell - (1 - pi)*C_next - pi*(1 - F(a))*delta*H_next = derived = value(a, pi, later)",
+    "delta*G + (1 - a)*ell - (1 - pi)*C_next - pi*(1 - F(a))*delta*H_next = derived_value"
+    " = value(a, pi, later)",
     assume=ANY_F,
-    let={**equation(51), "later": "G - posterior(pi, a)*H_next - (1 - posterior(pi, a))*C_next/delta"},
+    let={
+        **derived("value", 51),
+        "later": "G - posterior(pi, a)*H_next - (1 - posterior(pi, a))*C_next/delta",
+    },
 )
 PAPER.step(
     "lemma1.proof.bound",

@@ -1,9 +1,11 @@
 """The appendix's proof of Theorem 1: equations (52) to (62)."""
 
+from fractions import Fraction
+
 from proofs_check.claims.conditions import Conditions, holds
 from proofs_check.claims.scope import Definitions
 from proofs_check.papers.hz.case import DEADLINE, Team, along
-from proofs_check.papers.hz.notation import PAPER, SCENARIO_1, SCENARIO_2, equation
+from proofs_check.papers.hz.notation import PAPER, SCENARIO_1, SCENARIO_2, derived, derived_condition
 from proofs_check.papers.hz.regimes import example
 from symbolic import discrete
 
@@ -20,15 +22,16 @@ _FULL_EFFORT_PAYS = ["pi > 0", "team_marginal(1, pi, H_next) >= 0"]
 PAPER.step(
     "eq52",
     "Bayes' rule run backward",
-    f"{_EARLIER_BELIEF} = derived and team_posterior(derived, a) = pi_next",
-    let=equation(52),
+    f"{_EARLIER_BELIEF} = derived_belief and team_posterior(derived_belief, a) = pi_next",
+    let=derived("belief", 52),
 )
 PAPER.step(
     "eq53",
     "The last action before a deadline",
-    "1/theta*log(pi/pi_min) = 1/theta*log(1 + epsilon) = derived and team_marginal(derived, pi, G - L) = 0",
+    "1/theta*log(pi/pi_min) = 1/theta*log(1 + epsilon) = derived_action"
+    " and team_marginal(derived_action, pi, G - L) = 0",
     assume="epsilon > 0",
-    let={**equation(53), "pi": "(1 + epsilon)*pi_min"},
+    let={**derived("action", 53), "pi": "(1 + epsilon)*pi_min"},
 )
 PAPER.step(
     "thm1.proof.last_period",
@@ -39,9 +42,9 @@ PAPER.step(
 PAPER.step(
     "eq54",
     "An interior action reveals the later H",
-    "H_after = ell/(delta*pi_next*theta*exp(-theta*a_next)) = derived",
+    "H_after = ell/(delta*pi_next*theta*exp(-theta*a_next)) = derived_H",
     assume="team_marginal(a_next, pi_next, H_after) = 0",
-    let=equation(54),
+    let=derived("H", 54),
 )
 PAPER.step(
     "thm1.proof.two_periods",
@@ -52,8 +55,8 @@ PAPER.step(
 PAPER.step(
     "eq55",
     "Before an interior action, the marginal value needs no H",
-    f"team_marginal(a, pi, H_next) = {_REDUCED} = derived",
-    let={**equation(55), **_NEXT_IS_INTERIOR},
+    f"team_marginal(a, pi, H_next) = {_REDUCED} = derived_marginal",
+    let={**derived("marginal", 55), **_NEXT_IS_INTERIOR},
 )
 PAPER.step(
     "eq56",
@@ -65,17 +68,17 @@ PAPER.step(
 PAPER.step(
     "eq57",
     "M is the weight of the belief, and rises with the next action",
-    "M(a, a_next) = derived and diff(M(a, a_next), a_next) > 0",
-    let={**equation(57), **_M},
+    "M(a, a_next) = derived_M and diff(M(a, a_next), a_next) > 0",
+    let={**derived("M", 57), **_M},
 )
 PAPER.step(
     "eq58",
     "Full effort before an interior action needs a high belief",
     "0 <= (delta*pi*M(1, a_next) - (1 - delta))*ell <= (delta*pi*M(1, 1) - (1 - delta))*ell"
-    " and delta*pi*M(1, 1) = derived_left = delta*pi*(exp(-theta)*(1 + theta*gamma) - 1) >= 1 - delta"
-    " = derived",
+    " and delta*pi*M(1, 1) = delta*pi*(exp(-theta)*(1 + theta*gamma) - 1) >= 1 - delta"
+    " and delta*pi*M(1, 1) - (1 - delta) = derived_condition",
     assume=_FULL_EFFORT_PAYS,
-    let={**equation(58), **_BY_BAYES, "a": "1"},
+    let={**derived_condition(58), **_BY_BAYES, "a": "1"},
 )
 PAPER.step(
     "eq58.scenario_1",
@@ -86,16 +89,16 @@ PAPER.step(
 PAPER.step(
     "eq59",
     "Two interior actions in a row make this marginal value vanish",
-    f"{_REDUCED} = derived_left - derived = team_marginal(a, pi, H_next)",
-    let={**equation(59), **_NEXT_IS_INTERIOR},
+    f"{_REDUCED} = derived_condition = team_marginal(a, pi, H_next)",
+    let={**derived_condition(59), **_NEXT_IS_INTERIOR},
 )
 PAPER.step(
     "eq60",
     "That condition holds exactly at one earlier action",
-    f"{_REDUCED} = ell*pi*(exp(theta*(derived - a)) - 1)"
-    " and 1/theta*log(1 + delta*theta*(gamma - 1 + a_next) - (1 - delta)/pi_next) = derived",
+    f"{_REDUCED} = ell*pi*(exp(theta*(derived_action - a)) - 1)"
+    " and 1/theta*log(1 + delta*theta*(gamma - 1 + a_next) - (1 - delta)/pi_next) = derived_action",
     assume="pi_next >= pi_min",
-    let={**equation(60), "pi": _EARLIER_BELIEF},
+    let={**derived("action", 60), "pi": _EARLIER_BELIEF},
 )
 PAPER.step(
     "thm1.proof.recursion",
@@ -116,6 +119,23 @@ PAPER.step(
 
 
 @PAPER.check(
+    "thm1.proof.limit",
+    "As the deadline recedes, its plan tends to the optimal one",
+    "In Steps 1 and 4, a long deadline's last action is interior and `epsilon` tends to 0. The proof cites "
+    "Proposition 2(i) for this, and means 2(ii).",
+    at=[example("1.5", 1, "0.95"), example("0.5", 1, "0.95")],
+    steps=["prop2.ii", "eq53"],
+    unproved="that Proposition 2(ii), which is about a plan with no deadline, carries over to these.",
+)
+def _(case: Team) -> Conditions:
+    for deadline, gap in (20, Fraction(1, 10)), (200, Fraction(1, 10**20)):
+        plan = case.model.cooperative(case.prior, deadline=deadline)
+        last = "0 < a = 1/theta*log(pi/pi_min) < 1 and pi < (1 + gap)*pi_min"
+        yield from along(plan, last, [deadline], gap=gap)
+        yield from along(plan, "abs(a - optimal) < gap", [6], optimal=case.plan.action(6), gap=gap)
+
+
+@PAPER.check(
     "eq61",
     "A distant deadline costs little",
     "A deadline after T periods lowers the optimal value by between 0 and `delta^(T + 1)*(G - L)`.",
@@ -132,16 +152,16 @@ def _(case: Team) -> Conditions:
 PAPER.step(
     "eq61.bound",
     "No period's value exceeds L by more than delta (G - L)",
-    "delta^T*(team_value(a, pi, v_next) - L) <= delta^(T + 1)*(G - L) = derived",
+    "delta^T*(team_value(a, pi, v_next) - L) <= delta^(T + 1)*(G - L) = derived_bound",
     assume=["T integer", "T >= 1", "v_next <= G"],
-    let=equation(61),
+    let=derived("bound", 61),
 )
 PAPER.step(
     "thm1.proof.pi_bar",
     "In Scenario II, full effort before an interior action needs a belief of at least pi-bar",
-    "pi >= (1 - delta)/(delta*(exp(-theta)*(1 + theta*gamma) - 1)) = derived",
+    "pi >= (1 - delta)/(delta*(exp(-theta)*(1 + theta*gamma) - 1)) = derived_bound",
     assume=[SCENARIO_2, *_FULL_EFFORT_PAYS],
-    let={**_BY_BAYES, "a": "1", "derived": lambda: discrete.pi_bar},
+    let={**_BY_BAYES, "a": "1", "derived_bound": lambda: discrete.pi_bar},
 )
 
 
@@ -159,9 +179,9 @@ def _(case: Team) -> Conditions:
 PAPER.step(
     "eq62",
     "Full effort bounds the later H from below",
-    "H_after >= ell/(delta*pi_next*theta*exp(-theta)) = derived",
+    "H_after >= ell/(delta*pi_next*theta*exp(-theta)) = derived_bound",
     assume="team_marginal(1, pi_next, H_after) >= 0",
-    let=equation(62),
+    let=derived("bound", 62),
 )
 PAPER.step(
     "thm1.proof.corner",

@@ -1,10 +1,9 @@
 """The appendix's proof of Theorem 3: equations (63) to (68)."""
 
-from proofs_check.claims.conditions import Conditions, holds
+from proofs_check.claims.conditions import Conditions
 from proofs_check.claims.paper import Erratum
-from proofs_check.papers.hz.asymmetric import IDLE_LOSS
 from proofs_check.papers.hz.case import Team, along
-from proofs_check.papers.hz.notation import PAPER, equation
+from proofs_check.papers.hz.notation import PAPER, derived, derived_condition
 from proofs_check.papers.hz.regimes import example
 
 _M = "(-1 + delta*pi*lam*exp(-lam*K)*((gamma - 1 + a_next) + 1/(pi_next*lam)))*ell"
@@ -25,8 +24,8 @@ PAPER.step(
 PAPER.step(
     "eq63",
     "A player's marginal value when nobody works",
-    "player_marginal(0, 0, pi, H_next) = -ell + delta*pi*lam*H_next = derived_left - derived",
-    let=equation(63),
+    "player_marginal(0, 0, pi, H_next) = -ell + delta*pi*lam*H_next = derived_condition",
+    let=derived_condition(63),
 )
 PAPER.step(
     "thm3.proof.step2",
@@ -64,14 +63,14 @@ PAPER.step(
     "eq64",
     "A player's marginal value, with H expanded once",
     f"{_NOW} = -ell + delta*pi*lam*exp(-lam*K)*((gamma - 1 + a_next)*ell + delta*exp(-lam*K_next)*H_after)"
-    " = derived",
-    let={**equation(64), **_TERMS},
+    " = derived_marginal",
+    let={**derived("marginal", 64), **_TERMS},
 )
 PAPER.step(
     "eq65",
     "A player's marginal value in the next period",
-    f"{_NEXT} = -ell + delta*pi_next*lam*exp(-lam*K_next)*H_after = derived",
-    let={**equation(65), **_TERMS},
+    f"{_NEXT} = -ell + delta*pi_next*lam*exp(-lam*K_next)*H_after = derived_marginal",
+    let={**derived("marginal", 65), **_TERMS},
 )
 
 
@@ -80,35 +79,37 @@ PAPER.step(
     "A player's marginal value is M of the next action",
     "In a late period of an equilibrium, a player's marginal value equals `M(a_next)` of (67), "
     "also if `a_next = 0`.",
-    where=lambda case: case.has_lone_worker() and case.prior == 1,
-    steps=["thm3.lone_worker"],
-    rule="The player rests for ever while another works alone, which is an equilibrium.",
+    where=Team.has_lone_worker,
+    steps=["thm3.lone_worker", "thm3.lone_worker.loss"],
+    rule="The player rests for ever while another works alone, which is an equilibrium. The worker's H gives "
+    "an upper bound on that player's, and even at this bound the marginal value is below M(0).",
     erratum=Erratum(
-        "For a player who rests in period t + 1, (65) is an inequality, "
-        "so the marginal value is only at most M(0)."
+        "For a player who rests in period t + 1, the marginal value is only at most M(0). Step 4 needs no "
+        "more; the proof's gap is in Step 5.",
+        minor=True,
     ),
-    witness=example("1.5", 2, "1"),
+    witness=example("1.5", 2, "0.5"),
 )
 def _(case: Team) -> Conditions:
-    worker = case.alone.action(1)
-    yield holds(
-        f"player_marginal(0, a, 1, {IDLE_LOSS}) = {_M}", a=worker, K=worker, a_next=0, pi=1, pi_next=1
-    )
+    at_zero = "(-1 + delta*pi*lam*exp(-lam*a)*((gamma - 1) + 1/(pi_next*lam)))*ell"
+    bound = "player_loss(0, a_next, H_after - a_after*ell)"
+    marginal = f"player_marginal(0, a, pi, {bound})"
+    yield from along(case.alone, f"{marginal} >= {at_zero}", [2], a_after=case.alone.action(4))
 
 
 PAPER.step(
     "eq66.corrected",
     "A player's marginal value falls short of M as the next one falls short of 0",
-    f"{_NOW} = M(a_next) + delta*pi*exp(-lam*K)/pi_next*{_NEXT} and {_NOW} <= M(a_next) = derived",
+    f"{_NOW} = M(a_next) + delta*pi*exp(-lam*K)/pi_next*{_NEXT} and {_NOW} <= M(a_next) = derived_bound",
     assume=f"{_NEXT} <= 0",
-    let={**equation(66), **_TERMS},
+    let={**derived("bound", 66), **_TERMS},
 )
 PAPER.step(
     "eq67",
     "M is the marginal value before an interior action, and rises with that action",
-    f"{_NOW} = M(a_next) = derived and M'(a_next) > 0",
+    f"{_NOW} = M(a_next) = derived_M and M'(a_next) > 0",
     assume=["pi > 0", f"{_NEXT} = 0"],
-    let={**equation(67), **_TERMS},
+    let={**derived("M", 67), **_TERMS},
 )
 PAPER.step(
     "thm3.proof.bayes",
@@ -123,8 +124,16 @@ PAPER.step(
     "M(a_next)"
     " = (-1 + delta*pi_next/(1 + pi_next*(exp(lam*K) - 1))*(lam*(gamma - (1 - a_next)) + 1/pi_next))*ell"
     " = (1 - exp(lam*K) + delta*lam*(gamma - (1 - a_next)) - (1 - delta)/pi_next)"
-    "*pi_next*ell/(1 + pi_next*(exp(lam*K) - 1)) = derived",
-    let={**equation(68), **_BY_BAYES},
+    "*pi_next*ell/(1 + pi_next*(exp(lam*K) - 1)) = derived_M",
+    let={**derived("M", 68), **_BY_BAYES},
+)
+PAPER.step(
+    "thm3.proof.step4.no_dropout",
+    "A player who rests in the next period has a lower marginal value now than one who works then",
+    "player_marginal(0, K, pi, player_loss(0, K_next, H_rester)) <= M(0) < M(a_next)"
+    " = player_marginal(0, K, pi, player_loss(a_next, others_next, H_after))",
+    assume=["pi > 0", "a_next > 0", f"{_NEXT} = 0", "player_marginal(0, K_next, pi_next, H_rester) <= 0"],
+    let=_TERMS,
 )
 
 

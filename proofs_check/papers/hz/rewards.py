@@ -6,7 +6,7 @@ from proofs_check.claims.conditions import Conditions, holds
 from proofs_check.claims.paper import Erratum
 from proofs_check.claims.scope import Definitions
 from proofs_check.papers.hz.case import Team
-from proofs_check.papers.hz.notation import ASSUMPTION_1, PAPER, SCENARIO_2, equation
+from proofs_check.papers.hz.notation import ASSUMPTION_1, PAPER, SCENARIO_2, derived
 from symbolic import discrete
 
 PLAYERS = ("n >= 2", "alpha > 0")
@@ -36,7 +36,7 @@ def _derived_sum(first: int) -> Definitions:
 
     return {
         **PHI,
-        "derived": weighted,
+        "derived_reward": weighted,
         "derived_term": lambda: weighted().replace(Sum, lambda term, limits: term),
         "derived_last": lambda: range_of(weighted())[1],
     }
@@ -45,14 +45,14 @@ def _derived_sum(first: int) -> Definitions:
 PAPER.step(
     "contract.winners",
     "The number of other winners is binomial",
-    "Phi(k) = derived",
+    "Phi(k) = derived_chance",
     assume=[*PLAYERS, "k integer", "0 <= k <= n - 1"],
-    let={**PHI, "derived": lambda: discrete.winners_probability},
+    let={**PHI, "derived_chance": lambda: discrete.winners_probability},
 )
 PAPER.step(
     "eq35",
     "A winner's expected reward",
-    f"{_AS_WINNER} = derived",
+    f"{_AS_WINNER} = derived_reward",
     assume=[*PLAYERS, ASSUMPTION_1, "0 < share < 1"],
     let={**_derived_sum(0), **_SOLE_WINNER_RULE},
     erratum=Erratum(
@@ -118,14 +118,14 @@ PAPER.step(
     "eq37",
     "A contract adds the expected transfer to a player's value",
     "(1 - a)*ell + delta*pi*somebody*R + delta*(1 - pi*somebody)*v_next = (1 - a)*ell + delta*pi*somebody*G"
-    " + delta*(1 - pi*somebody)*v_next + delta*pi*somebody*(R - G) = derived",
-    let={**equation(37), "somebody": SOMEBODY},
+    " + delta*(1 - pi*somebody)*v_next + delta*pi*somebody*(R - G) = derived_value",
+    let={**derived("value", 37), "somebody": SOMEBODY},
 )
 PAPER.step(
     "eq38",
     "A deviator's belief follows the deviator's own effort",
-    f"pi*exp(-lam*(a + (n - 1)*alpha))/(1 - pi*{SOMEBODY}) = derived",
-    let=equation(38),
+    f"pi*exp(-lam*(a + (n - 1)*alpha))/(1 - pi*{SOMEBODY}) = derived_belief",
+    let=derived("belief", 38),
 )
 PAPER.step(
     "eq37.on_path",
