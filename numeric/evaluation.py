@@ -54,9 +54,9 @@ def lambdify(args: Sequence[sympy.Symbol], expr: sympy.Expr, digits: int = 50) -
         point = [_exact(value, symbol) for symbol, value in zip(symbols, values, strict=True)]
         if not has_series and all(isinstance(value, Fraction) for value in point):
             for bits in islice(precisions(digits), 3):
-                with suppress(PrecisionError), working_precision(bits):
+                with suppress(PrecisionError, ValueError), working_precision(bits):
                     return to_mpf(_enclosure(symbols, expr, point), digits)
-        # Exact substitution settles the ties and zeros that no precision can.
+        # Exact substitution settles the ties and zeros that no precision can, and functions that Arb lacks.
         return _constant(_substituted(expr, dict(zip(symbols, map(sympy.S, point), strict=True))), digits)
 
     return routine

@@ -15,7 +15,11 @@ from numeric.balls import NAN, integer_power, power, sign
 # SymPy's name of a function, and Arb's name of the method.
 _METHODS = {
     **{name: name for name in ("exp", "expm1", "log", "log1p", "erf", "erfc", "gamma", "zeta", "floor")},
-    **{name + h: name + h for name in ("sin", "cos", "tan", "asin", "acos", "atan") for h in ("", "h")},
+    **{
+        name + h: name + h
+        for name in ("sin", "cos", "tan", "cot", "sec", "csc", "asin", "acos", "atan")
+        for h in ("", "h")
+    },
     "Abs": "__abs__",
     "Ei": "ei",
     "LambertW": "lambertw",
@@ -38,7 +42,7 @@ class _BallPrinter(PythonCodePrinter):  # type: ignore[misc]
         if name in _METHODS and len(expr.args) == 1:
             return f"{self._ball(expr.args[0])}.{_METHODS[name]}()"
         if isinstance(expr, sympy.Basic) and not isinstance(expr, _ARITHMETIC):
-            raise ValueError(f"cannot bound the error of {expr}: {name} is not supported")
+            raise ValueError(f"cannot bound the error of the expression: {name} is not supported")
         return str(super()._print(expr, **settings))
 
     def _print_Rational(self, expr: sympy.Rational) -> str:
@@ -54,6 +58,9 @@ class _BallPrinter(PythonCodePrinter):  # type: ignore[misc]
 
     def _print_Pi(self, expr: sympy.Expr) -> str:
         return "arb.pi()"
+
+    def _print_EulerGamma(self, expr: sympy.Expr) -> str:
+        return "arb.const_euler()"
 
     def _print_Exp1(self, expr: sympy.Expr) -> str:
         return "arb.const_e()"
@@ -101,6 +108,7 @@ _ARITHMETIC = (
         type(sympy.true),
         type(sympy.pi),
         type(sympy.E),
+        type(sympy.EulerGamma),
     ),
 )
 

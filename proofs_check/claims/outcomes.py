@@ -54,7 +54,7 @@ def of_check(check: Check, trials: Sequence[Trial], steps: Sequence[Result], dig
     points = f"{len(trials)} test point{'s' * (len(trials) > 1)}"
     support = [f"{step.id} is {step.verdict}." for step in steps]
     evidence = _evidence(trials, digits)
-    if check.rule and all(step.verdict == Verdict.PROVED for step in steps):
+    if check.rule and not check.erratum and all(step.verdict == Verdict.PROVED for step in steps):
         return Result(
             verdict=Verdict.PROVED,
             statement=check.statement,

@@ -94,6 +94,12 @@ def test_a_known_error_is_no_surprise_even_where_it_happens_to_hold(run):
     assert run(claims)[1]["w"].counterexample == {"x": "0.75"}
 
 
+def test_the_rule_behind_a_counterexample_proves_nothing_where_the_error_does_not_show(run):
+    options = ', steps=["s"], rule="So it fails.", erratum=Erratum("Too small."), witness={"x": "3/4"}'
+    claims = check('holds("x < 1/2")', options) + 'PAPER.step("s", "Title", "gap > 0")'
+    assert [run(claims, at=at)[1]["c"].verdict for at in ({}, {"x": 0.1})] == ["refuted", "checked"]
+
+
 def test_an_error_on_record_that_holds_is_a_surprise(run):
     assert run('PAPER.step("s", "Title", "x < 2", erratum=Erratum("Not so."))')[0].exit_status == 3
 

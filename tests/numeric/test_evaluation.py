@@ -35,6 +35,8 @@ def assert_digits(value, truth, digits):
         (sympy.Derivative(x**x, x), 2, lambda: 4 * (1 + mpmath.log(2))),
         (x**2 - sympy.pi, sqrt(2), lambda: 2 - mpmath.pi),
         (sympy.Max(x, 1) * sympy.binomial(x, 2) / (1 + x) ** 2, 5, lambda: mpmath.mpf(50) / 36),
+        (sympy.harmonic(x) + sympy.Heaviside(x), 3, lambda: mpmath.mpf(17) / 6),
+        (sympy.coth(x) + sympy.EulerGamma, 2, lambda: mpmath.coth(2) + mpmath.euler),
         (-(x**-2) - 2 ** (-x), 3, lambda: -mpmath.mpf(17) / 72),
     ],
 )

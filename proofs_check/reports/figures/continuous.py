@@ -32,14 +32,17 @@ def planner(
 def equilibrium(
     ax: Axes | None = None, r: Number = 1, s: Number = 1, h: Number = 4, lam2: Number = "0.5"
 ) -> Axes:
-    """Figures 2 and 5: the equilibrium in which player 2 uses a cutoff, with both diagonals."""
+    """Figures 2 and 5: Proposition 3's equilibrium or Corollary 1's, whichever exists, with both diagonals."""
     ax = panel(ax, "belief $p$", "payoff", r=r, s=s, h=h, lam2=lam2)
     game = continuous.Model(r, s, h, lam2, digits=DIGITS)
     profile = game.switching_profile()
     span = _span(game, profile)
     _payoffs(ax, profile, span)
     _diagonals(ax, game, span)
-    meeting = r"p_1^\prime" if game.has_cutoff_equilibrium else "p_S^1"
+    kind, meeting = (
+        ("Proposition 3", r"p_1^\prime") if game.has_cutoff_equilibrium else ("Corollary 1", "p_S^1")
+    )
+    ax.set_title(f"{kind}:  {ax.get_title()}", fontsize="medium")
     return _finish(
         ax,
         span,
@@ -60,8 +63,10 @@ def swapped_roles(
     ax = panel(ax, "belief $p$", "payoff", r=r, s=s, h=h, lam2=lam2)
     game = continuous.Model(r, s, h, lam2, digits=DIGITS)
     plain = game.switching_profile()
-    candidates = numpy.linspace(float(game.p1_bar), float(min(plain.p_s1, plain.p_s2)), 40)[16:-1]
     if switch is None:
+        # The earliest of these that makes an equilibrium; one near enough to the last always does.
+        first, last = float(game.p1_bar), float(min(plain.p_s1, plain.p_s2))
+        candidates = [last - (last - first) * 0.55 * 0.8**step for step in range(60)]
         switch = next((p for p in candidates if game.switching_profile([p]).is_equilibrium), candidates[-1])
     swapped = game.switching_profile([switch])
     if not swapped.is_equilibrium:
