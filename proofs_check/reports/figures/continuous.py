@@ -32,7 +32,7 @@ def planner(
 def equilibrium(
     ax: Axes | None = None, r: Number = 1, s: Number = 1, h: Number = 4, lam2: Number = "0.5"
 ) -> Axes:
-    """Figures 2 and 5: Proposition 3's equilibrium or Corollary 1's, whichever exists, with both diagonals."""
+    """Figures 2 and 5: Proposition 3's equilibrium or Corollary 1's, whichever exists."""
     ax = panel(ax, "belief $p$", "payoff", r=r, s=s, h=h, lam2=lam2)
     game = continuous.Model(r, s, h, lam2, digits=DIGITS)
     profile = game.switching_profile()
