@@ -39,6 +39,10 @@ class Link:
     hedged: bool = False  # it stands with an "or", or with a condition in words
 
     @property
+    def label(self) -> str:
+        return self.labels[0] if self.labels else ""
+
+    @property
     def typed(self) -> str:
         return f"\\{self.sign}" if self.sign.isalpha() else self.sign
 

@@ -13,7 +13,7 @@ from proofs_check.prover.witness import find_counterexample, find_example
 from proofs_check.prover.witness.problem import assuming
 from proofs_check.reading.scope import names_in
 from proofs_check.results import Result, Verdict
-from proofs_check.statement import ONE, ZERO, Op, Statement, node, variable
+from proofs_check.statement import NEGATION, ONE, ZERO, Op, Statement, node, variable
 
 
 @dataclass(frozen=True)
@@ -135,11 +135,31 @@ def _judge_bare(step: Step) -> Result:
         # Before a step is called a slip, every excuse gets the prover's full effort.
         if (repair or _is_promising(ground.statement)) and (result := _settled(ground)) is not None:
             return result
+    if not repair and step.suspects and not step.specialises and (backwards := _backwards(step)) is not None:
+        return backwards
     if not repair or (step.bounded and _is_consistent_with(step.bounded)):
         return step.unsettled("it is no identity, and the conditions that it rests on are not stated")
     if step.specialises and any(map(_is_promising, _special_cases(step.statement))):
         return step.unsettled("it holds only in a special case, which the words before it may set")
     return repair.refutation
+
+
+def _backwards(step: Step) -> Result | None:
+    """The refutation, if the opposite inequality holds wherever the manuscript's own bounds do."""
+    statement = step.bounded.statement if step.bounded else step.statement
+    if statement.claim.op not in (Op.LT, Op.LE, Op.GT, Op.GE) or step.sources:
+        return None
+    defined = assuming(statement, *definedness(statement.expanded().claim))
+    if not proves(
+        replace(defined, claim=(mended := node(NEGATION[statement.claim.op], *statement.claim.args)))
+    ):
+        return None
+    result = decide(defined, repair=False)
+    return (
+        replace(result, hint=f"reverse the inequality: {plain(mended)}")
+        if result.verdict == Verdict.REFUTED
+        else None
+    )
 
 
 def _is_consistent_with(bounded: Ground) -> bool:

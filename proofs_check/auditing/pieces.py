@@ -87,6 +87,8 @@ def cut(display: list[Tex]) -> tuple[list[Piece], list[list[str]]]:
         if text in (r"\label", r"\tag"):
             name = joined(stream.argument()).replace("$", "").strip()
             labels[-1].insert(0 if text == r"\label" else len(labels[-1]), name)
+        elif text == r"\eqno":
+            labels[-1].append(joined(stream).strip("()"))
         elif text == r"\\" and index in unbraced:
             labels.append([])
             columns = 0

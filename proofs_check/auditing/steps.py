@@ -25,7 +25,7 @@ _NEW_CASE = re.compile(
 )
 _SPECIAL_CASE = re.compile(
     r"(?i)\b(symmetr|steady|stationary|set(ting)?\b|evaluat|normali[sz]|impos|case\b|identical|equal\b|same\b"
-    r"|zero|no\b|without|absen|unit\b|single|put(ting)?\b)"
+    r"|otherwise|contradict|zero|no\b|without|absen|unit\b|single|put(ting)?\b)"
 )
 _APPROXIMATION = re.compile(
     r"(?i)\b(approximat|(log-)?lineari[sz]|to first.order|neglect|ignor|round(ed|ing))"

@@ -99,20 +99,20 @@ class Walk:
         except ReadError as error:
             self._unread(f"{directive.word} {directive.text}", error, directive.at)
 
-    def _unread(self, source: str, error: ReadError, at: int, label: str = "") -> None:
+    def _unread(self, source: str, error: ReadError, at: int, link: Link | None = None) -> None:
         line = self.sources.place(at if error.at is None else error.at)[1]
         cause = error.cause + (f" (line {line})" if line != self.sources.place(at)[1] else "")
-        hint = None
+        hint = f"to leave it out, put `{self.comment.format('skip')}` before it" if link else None
         if error.declaration:
             self.declarations[error.declaration] += 1
             hint = self.comment.format(f"assume {error.declaration}")
             hint += "" if self._standing.strict else " (with `declare` for `assume`, premises stay unjudged)"
         quote = textwrap.shorten(source[: 2 * _LONGEST_QUOTE], _LONGEST_QUOTE, placeholder=" ...")
         result = Result(verdict=Verdict.UNREAD, statement=quote, method=cause, hint=hint)
-        self.entries.append(Entry(result, at, label))
+        self.entries.append(Entry(result, at, link.label if link else ""))
 
     def _facts(self, relation: Expr, link: Link, display: int | None) -> list[Fact]:
-        source = f"({link.labels[0]})" if link.labels else f"line {self.sources.place(link.at)[1]}"
+        source = f"({link.label})" if link.label else f"line {self.sources.place(link.at)[1]}"
         reached, section = self._standing.scope.reached, self._context.section
         return [Fact(each, frozenset(reached(each)), source, display, section) for each in links(relation)]
 
@@ -161,7 +161,7 @@ class Walk:
                 left, link, replace(setting, position=self._position, leads=leads, aside=chain.aside)
             )
             if entry:
-                self.entries.append(replace(entry, label=next(iter(link.labels), "")))
+                self.entries.append(replace(entry, label=link.label))
             self._left, self._position = link.right, self._position + 1
 
     def _link(self, left: Side, link: Link, setting: Setting) -> Entry | None:
@@ -183,7 +183,7 @@ class Walk:
                 return Entry(
                     Result(verdict=Verdict.GIVEN, statement=source, method="a definition in words"), link.at
                 )
-            self._unread(source, error, link.at, next(iter(link.labels), ""))
+            self._unread(source, error, link.at, link)
             return None
         self._record(relation, link, setting, entry)
         return entry

@@ -117,7 +117,9 @@ def _cases(pair: Any, visit: Callable[[Any], Expr]) -> list[Expr]:
     condition = (
         pair.cond if pair.cond.is_Relational else sympy.to_dnf(sympy.to_nnf(pair.cond, simplify=False))
     )
-    return [visit(part) for test in sympy.Or.make_args(condition) for part in (pair.expr, test)]
+    return [
+        visit(part) for test in sympy.ordered(sympy.Or.make_args(condition)) for part in (pair.expr, test)
+    ]
 
 
 def _product(expr: Any, visit: Callable[[Any], Expr]) -> Expr:

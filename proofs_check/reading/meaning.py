@@ -87,8 +87,10 @@ def _depth(expr: Expr) -> int:
     return depth
 
 
-def _extended(op: Op, left: Expr, right: Expr) -> Expr:
-    return Expr(op, (*left.args, right)) if left.op is op else node(op, left, right)
+def _joined(op: Op, parts: list[Expr]) -> Expr:
+    """Brackets around the first part make no difference: (a + b) + c is a + b + c."""
+    first, *rest = parts
+    return node(op, *(first.args if first.op is op else [first]), *rest) if rest else first
 
 
 def _number(token: Token) -> Expr:
@@ -129,7 +131,7 @@ class _Reader:
     def value(self, part: Part) -> Expr:
         if kind(part) in ("chain", "conjunction"):
             raise ReadError("a relation stands where a value is needed", place(part))
-        total, negative, open_indices = None, False, set[str | None]()
+        terms, negative, open_indices = list[Expr](), False, set[str | None]()
         for child in children(part) if kind(part) == "sum" else [part]:
             if kind(child) == "SIGN":
                 negative ^= child == "-"
@@ -142,13 +144,12 @@ class _Reader:
                     place(child),
                 )
             open_indices.add(reader.open_index)
-            term, negative = -term if negative else term, False
-            total = term if total is None else _extended(Op.ADD, total, term)
-        assert total is not None
-        return total
+            terms.append(-term if negative else term)
+            negative = False
+        return _joined(Op.ADD, terms)
 
     def product(self, run: Run) -> Expr:
-        value = self.factor(run)
+        multiplied = [self.factor(run)]
         while run:
             sign = run.popleft() if kind(run[0]) == "TIMES" else "*"
             negative = kind(run[0]) == "SIGN" and run.popleft() == "-"
@@ -157,8 +158,11 @@ class _Reader:
                 raise ReadError(
                     "it is unclear whether this factor is under the `/`: add brackets", place(run[0])
                 )
-            value = value / factor if sign == "/" else _extended(Op.MUL, value, factor)
-        return value
+            if sign == "/":
+                multiplied = [_joined(Op.MUL, multiplied) / factor]
+            else:
+                multiplied.append(factor)
+        return _joined(Op.MUL, multiplied)
 
     def factor(self, run: Run) -> Expr:
         part = run.popleft()
