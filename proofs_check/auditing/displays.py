@@ -57,8 +57,9 @@ class _Run:
         chain.first = _side(tokens[: places[0]]) if places[0] else None
         for place, end in pairwise(places):
             sign, at = tokens[place]
-            if end == place + 1 < len(tokens) and tokens[end].text == sign:
-                continue  # the sign is repeated after a row break
+            between = [token.text for token in tokens[place + 1 : end]]
+            if between in ([], [r"\dots"]) and end < len(tokens) and tokens[end].text == sign:
+                continue  # the sign is repeated after a row break, or around an ellipsis
             first, last = self.rows[place], self.rows[end - 1]
             # A row without a label of its own takes the next one in its chain.
             names = shared or next(filter(None, labels[first : self.rows[-1] + 1]), [])

@@ -91,7 +91,8 @@ def step_for(
     left, right = links(relation)[0].args
     unknown = sorted(scope.reached(right) - scope.reached(left) - context.seen)
     redefines = bool(setting.restates) and bool(link.cased or unknown or _NEW_CASE.search(setting.lead_in))
-    vanishes = relation.op is Op.EQ and right == ZERO and not before  # as a first-order condition does
+    # A first-order condition or a zero profit looks like a step, but is none.
+    vanishes = relation.op is Op.EQ and right == ZERO and not (before or left.op in BINDERS - {Op.DIFF})
     derived = bool(before or setting.position or _is_worked_out(scope, left)) and not (redefines or vanishes)
     if unknown:
         step = replace(step, doubt=f"`{plain_name(unknown[0])}` is new here, and may be defined in words")
@@ -180,12 +181,17 @@ def _with_grounds(
     names = scope.reached(relation)
     convergent = tuple(grounds(_convergence(step.statement)))
     solved = _with_solutions(scope, context, relation) if step.derived and not hypotheses else None
-    forms = (step.statement, *(ground.statement for ground in convergent), *([solved] if solved else []))
+    bounded = tuple(grounds(context.bounds(names)))
+    forms = (
+        step.statement,
+        *(each.statement for each in convergent + bounded),
+        *([solved] if solved else []),
+    )
     earlier = grounds(*context.grounds(scope, names, setting.display.cited, derived=step.derived))
     return replace(
         step,
         grounds=(*convergent, *earlier),
-        bounded=next(grounds(context.bounds(names)), None),
+        bounded=next(iter(bounded), None),
         suspects=tuple(form for form in forms if step.derived and not _may_substitute(form, context)),
     )
 
@@ -194,7 +200,8 @@ def _may_substitute(statement: Statement, context: Context) -> bool:
     """Whether one side alone holds a variable for which the manuscript has given a value or a law."""
     scope = Scope(definitions={each.name: each for each in statement.definitions})
     left, right = map(scope.reached, links(statement.claim)[0].args)
-    one_sided = (left ^ right) - scope.reached(*statement.assumptions) - scope.definitions.keys()
+    solved_here = scope.reached(*(each for each in statement.assumptions if each.op is Op.EQ))
+    one_sided = (left ^ right) - solved_here - scope.definitions.keys()
     return any(map(context.has_value, one_sided))
 
 

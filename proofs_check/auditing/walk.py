@@ -179,7 +179,7 @@ class Walk:
             source = f"{left.source} {link.typed} {link.right.source}"
             self._stated = None
             self._context.labelled |= {name: [] for name in link.labels}
-            if let and error.cause == WORDED_CASE:
+            if error.cause == WORDED_CASE and (let or not (strict or setting.position)):
                 return Entry(
                     Result(verdict=Verdict.GIVEN, statement=source, method="a definition in words"), link.at
                 )

@@ -28,6 +28,7 @@ from proofs_check.auditing.running import read
             r"x = \left\{\begin{array}{ll} a & y > 0 \\ b & y \le 0 \end{array}\right.",
             ["x = cases(a, y > 0, b, y <= 0)"],
         ),
+        (r"a > \dots > b", ["a > b"]),
         (r"x \approx y", ["x ≈ y"]),
         (r"x = 20,000", ["unread"]),
         (r"x = 0,5", ["unread"]),
