@@ -46,6 +46,7 @@ class Atoms:
         self.budget = budget
         self.ring = fmpq_mpoly_ctx.get(("g", width), "lex")
         self.atoms: list[Atom] = []
+        self.refined: list[Expr] = []  # powers that came as roots of earlier ones, as exp(x) after exp(2*x)
         self._values: dict[Hashable, Ratio] = {}
         self._families: dict[Hashable, list[tuple[Ratio, Ratio]]] = {}  # (exponent, value) by base
         self._roots: list[tuple[int, int, Ratio]] = []
@@ -92,8 +93,10 @@ class Atoms:
         for position, weight in enumerate(weights):
             member, value = family[position]
             if weight.denominator > 1:
+                is_base = base is not None and member.constant == 1
                 member = member.scaled(Fraction(1, weight.denominator))
                 root = (weight.denominator, value)
+                self.refined += [] if is_base else [self._power_tree(base, member)]
                 value = self.add(Atom(self._power_tree(base, member), signs, base, member, root))
                 family[position] = member, value
             result *= value**weight.numerator

@@ -243,6 +243,8 @@ class Facts:
                 signs, parts = _sum_signs(map(self.signs, expr.args)), expr.args
             case _:
                 return None
+        if signs == ANY:
+            return None
         premises = tuple(self.finding(part).proof for part in parts)
         return Finding(signs, Proof(_BY_PARTS, "", (), premises))
 

@@ -306,7 +306,9 @@ def literal(expr: Expr) -> Fraction | None:
 
 def is_small_power(expr: Expr) -> bool:
     exponent = literal(expr.args[1]) if expr.op is Op.POW else None
-    return exponent is not None and exponent.denominator == 1 and abs(exponent) <= 100
+    if exponent is None or exponent.denominator > 1:
+        return False
+    return abs(exponent) <= (1000 if expr.args[0].op is Op.VARIABLE else 100)
 
 
 def _primes(value: Fraction) -> list[tuple[int, int]]:

@@ -68,6 +68,13 @@ class Frame:
         self.given = given
         self.exprs = (*exprs, *(fact.expr for fact in given))
         self.field = Field(facts, self.exprs)
+        with suppress(ZeroDivisionError):
+            for expr in exprs:
+                self.field.form(expr)
+            if finest := self.field.refined[::-1]:  # met first, these make the others their plain powers
+                self.field = Field(facts, (*finest, *self.exprs))
+                for power in finest:
+                    self.field.form(power)
 
     def constraint(self, fact: Signed) -> Constraint:
         form = self.field.form(fact.expr)
@@ -135,7 +142,7 @@ class Frame:
         if expr.op is Op.ADD and len(expr.args) == 2 and expr.args[1].op is Op.NEG:
             text, shown = "both sides reduce to {}", lambda: self.field.tidy(self.field.form(expr.args[0]))
             return Proof("exact algebra", text, (shown,), trusts=self.trusts)
-        return Proof("exact algebra", "{} reduces to 0", (expr,), trusts=self.trusts)
+        return Proof("exact algebra", "the terms cancel", trusts=self.trusts)
 
     @property
     def trusts(self) -> tuple[str, ...]:

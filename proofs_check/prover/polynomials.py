@@ -112,8 +112,12 @@ def factored(poly: Poly) -> tuple[fmpq, list[tuple[Poly, int]]]:
 
 @lru_cache(maxsize=1024)
 def _irreducibles(hashed: _Hashed) -> tuple[fmpq, list[tuple[Poly, int]]]:
-    constant, factors = hashed.poly.factor()
-    return constant, [(factor, int(count)) for factor, count in factors]
+    poly = hashed.poly
+    strides = [1] * hashed.width
+    if poly.total_degree() > _HIGHEST_FACTORED_DEGREE // 3:  # FLINT can take seconds on a polynomial in x^15
+        poly, strides = poly.deflation()
+    constant, factors = poly.factor()
+    return constant, [(factor.inflate(strides), int(count)) for factor, count in factors]
 
 
 class Ratio:

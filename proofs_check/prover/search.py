@@ -42,6 +42,7 @@ PASSES = {1: Pass(1500, 7), 2: Pass(6000, 10), 3: Pass(18_000, 12)}
 ALWAYS, LATER = (1, 2, 3), (2, 3)
 RULES = (
     Rule(algebra.by_deeper_facts, ALWAYS, 0.5),
+    Rule(equations.by_dropping, (1, 2), 0.25),
     Rule(termwise.by_tangents, ALWAYS, 0.5),
     Rule(termwise.by_holder, LATER, 0.5),
     Rule(algebra.by_logarithms, (2,), 0.5),

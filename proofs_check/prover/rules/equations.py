@@ -17,6 +17,15 @@ from proofs_check.prover.solving import solve
 from proofs_check.statement import ONE, Expr, Op, fresh, node, variable
 
 
+def by_dropping(goal: Goal) -> Proof | None:
+    """An equation that the goal seems not to need only makes the algebra heavier."""
+    facts = goal.facts
+    if not goal.is_inequality or all(fact.signs != NULL for fact in goal.frame.given):
+        return None
+    wider = facts.instead((fact.relation for fact in facts.given if fact.signs != NULL), facts.integers)
+    return goal.show(goal.expr, goal.wanted, wider, cost=0) if wider.samples.points else None
+
+
 def by_elimination(goal: Goal) -> Proof | None:
     """Solve an assumed equation for a variable, and substitute."""
     facts = goal.facts

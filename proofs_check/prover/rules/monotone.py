@@ -21,6 +21,7 @@ from proofs_check.prover.signs import NEGATIVE, NONNEGATIVE, NONZERO, NULL, POSI
 from proofs_check.prover.solving import Range, moving, range_of, solve
 from proofs_check.statement import INFINITY, ONE, ZERO, Expr, Op, node, variable
 
+_HIGH_DEGREE = 40  # below it, the algebraic rules are quicker
 _TRUSTS = ("the mean value theorem",)
 
 
@@ -54,7 +55,10 @@ def by_derivative(goal: Goal) -> Proof | None:
 
 def _applies(goal: Goal) -> bool:
     atoms = (goal.field.atoms[index].expr for index in generators(goal.core.poly))
-    return goal.is_inequality and any(atom.op in (Op.EXP, Op.LOG, Op.POW, Op.SQRT) for atom in atoms)
+    curved = any(atom.op in (Op.EXP, Op.LOG, Op.POW, Op.SQRT) for atom in atoms)
+    return goal.is_inequality and (
+        curved or (len(goal.expr.free) == 1 and goal.core.poly.total_degree() > _HIGH_DEGREE)
+    )
 
 
 def _is_algebraic(field: Field, index: int) -> bool:

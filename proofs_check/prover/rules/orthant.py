@@ -60,9 +60,14 @@ def by_ordering(goal: Goal) -> Proof | None:
         lambda: frame.renamed(Ratio(image), taken),
     )
     text = (
-        "{}: with {}, it has the sign of {}. Put the variables in order and write each as the one below"
-        f" plus a difference, repeatedly; in each of the {cases} distinct cases no coefficient is negative"
+        "{}: order the variables"
+        if image == core
+        else "{}: with {}, it has the sign of {}. Order the variables"
     )
+    text += (
+        ", and write each as the one below plus a difference, repeatedly, until no coefficient is negative"
+    )
+    text += f" ({cases} distinct case{'s' * (cases > 1)})"
     return goal.from_core(Proof("difference substitution", text, shown, (), ("FLINT",)))
 
 

@@ -19,8 +19,9 @@ from proofs_check.prover.proof import OutOfSteps, Proof
 from proofs_check.prover.signs import ANY, NONNEGATIVE, NONPOSITIVE, NONZERO, NULL, Signed, Signs
 from proofs_check.statement import ZERO, Expr, Op
 
-_RESOURCES_PER_STEP = 150
+_RESOURCES_PER_STEP = 300
 _BACKSTOP_MS_PER_STEP = 0.5  # z3's resource count does not bound its time
+_HIGHEST_DEGREE = 60
 _MOST_TERMS = 1500
 _MOST_BRANCHES = 12
 _NO_SOLUTION = "{}: no real values meet the assumptions and break it"
@@ -39,7 +40,10 @@ class Problem:
             self.require([constraint])
 
     def require(self, clause: Sequence[Constraint]) -> None:
-        if any(len(part.top) + len(part.bottom) > _MOST_TERMS for part in clause):
+        if any(
+            len(part.top) + len(part.bottom) > _MOST_TERMS or part.top.total_degree() > _HIGHEST_DEGREE
+            for part in clause
+        ):
             raise OutOfSteps
         self.clauses += [
             _compared(_term(part.bottom), NONZERO) for part in clause if not part.bottom.is_one()

@@ -135,7 +135,10 @@ def by_tangents(goal: Goal) -> Proof | None:
         ):
             continue
         if proofs := goal.show_all(((facts, claim) for claim in claims), cost=2):
-            shown = node(Op.AND, *(node(Op.GE, *pair) for pair in zip(curved, tangents, strict=True)))
+            shown = node(
+                Op.AND,
+                *(node(Op.GE, term, facts.simplify(t)) for term, t in zip(curved, tangents, strict=True)),
+            )
             return Proof("tangents", "add the bounds {}", (shown,), proofs)
     return None
 
