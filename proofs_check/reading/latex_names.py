@@ -9,7 +9,7 @@ from itertools import islice, takewhile
 
 from proofs_check.reading.errors import ReadError
 from proofs_check.reading.names import ELEMENTARY, UNSUPPORTED, Name, is_symbol
-from proofs_check.reading.tex import Stream, Tex, braced, joined, tidied
+from proofs_check.reading.tex import Stream, Tex, braced, joined, split, tidied
 from proofs_check.spelling import ACCENTS, GREEK, RAISED
 
 _LETTERS = {f"\\{word}": word for word in GREEK} | {r"\varepsilon": "epsilon"}
@@ -138,6 +138,7 @@ def _raise(name: Name, script: list[Tex]) -> tuple[Name, list[Tex]]:
     stem = name.stem + "".join(mark for mark in marks if mark != "prime")
     name, text = replace(name, stem=stem, primes=name.primes + marks.count("prime")), spelled(script)
     upright = bool(script) and script[0].text in UPRIGHT and text.isalnum()
-    if upright or text in ("+", "-") or (marks and text.isalpha()):
+    no_number = text.endswith(("+", "-")) or len(split(script, ",")) > 1
+    if upright or no_number or (marks and text.isalpha()):
         return replace(name, label=name.label + text), []
     return replace(name, power=text), script

@@ -74,6 +74,7 @@ def test_traps_that_must_not_be_read(trap):
         (r"\frac12x + \tfrac ab + {a \over b}", "1/2*x + a/b + a/b"),
         (r"\bar p_1^* + \hat{\alpha} + p'_2 + \pi_{\min}", "pbarstar_1 + alphahat + pprime_2 + pi_min"),
         (r"{p^*}^2 + p^{*2} + p^{\mathrm{FB}}", "pstar^2 + pstar^2 + p__FB"),
+        (r"x^{n,+} - x^-", "x__(n,+) - x__(-)"),
         (r"x_{i,t} + x_{t_{i+1}}", "x_(i,t) + x_(t_(i+1))"),
         (r"\ln x \ln y + \ln^2 x + \log_2 x", "log(x)*log(y) + log(x)^2 + log(x)/log(2)"),
         (r"\ln{1+x} + \exp{-x}", "log(1 + x) + exp(-x)"),
