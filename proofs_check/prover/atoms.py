@@ -42,9 +42,10 @@ class Atom:
 class Atoms:
     """A polynomial ring whose generators stand for expressions, and the way back to the tree."""
 
-    def __init__(self, width: int, budget: Budget) -> None:
+    def __init__(self, width: int, spares: int, budget: Budget) -> None:
         self.budget = budget
         self.ring = fmpq_mpoly_ctx.get(("g", width), "lex")
+        self.spares = range(width - spares, width)  # generators that no atom may take: a chart needs them
         self.atoms: list[Atom] = []
         self.refined: list[Expr] = []  # powers that came as roots of earlier ones, as exp(x) after exp(2*x)
         self._values: dict[Hashable, Ratio] = {}
@@ -56,7 +57,7 @@ class Atoms:
 
     def add(self, atom: Atom) -> Ratio:
         index = len(self.atoms)
-        if index == self.ring.nvars():
+        if index == self.spares.start:
             raise OutOfSteps
         self.atoms.append(atom)
         if atom.root:
@@ -120,7 +121,7 @@ class Atoms:
 
     def relabelled(self, labels: dict[int, Expr]) -> Atoms:
         """For printing: the same ring, with some generators standing for other expressions."""
-        other = Atoms(self.ring.nvars(), self.budget)
+        other = Atoms(self.ring.nvars(), 0, self.budget)
         padded = self.atoms + [Atom(ONE)] * (self.ring.nvars() - len(self.atoms))
         other.atoms = [Atom(labels.get(index, atom.expr)) for index, atom in enumerate(padded)]
         return other

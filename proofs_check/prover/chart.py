@@ -228,7 +228,7 @@ class Chart:
             return _EXACT, Step(index, new * side, one, self.orthant.having(index, flipped(signs, side)))
         if margin == NONZERO and own != ANY:
             return None
-        if sign < 0 and own <= NONNEGATIVE and margin != NULL:
+        if sign < 0 and own in (POSITIVE, NONNEGATIVE) and margin != NULL:
             return self._under_ceiling(index, offset, -slope, margin)
         top = ((0 if margin == NULL else new) - offset) * sign
         after = self.orthant.having(index, margin)
@@ -250,16 +250,14 @@ class Chart:
         if own == POSITIVE:
             return rank, Step(index, top, bottom * (1 + new), after, (room,))
         spare = self._spare()
-        if spare is None or own != NONNEGATIVE:
+        if spare is None:
             return None
         after = after.having(spare, NONNEGATIVE)
         after = replace(after, pairs=(*after.pairs, (index, spare)))
         return _NEEDY, Step(index, top * new, bottom * (new + self.ring.ring.gen(spare)), after, (room,))
 
     def _spare(self) -> int | None:
-        """A generator that stands for nothing yet. They are taken from the end, atoms from the start."""
-        free = (i for i in reversed(range(len(self.ring.atoms), len(self.orthant.signs))))
-        return next((index for index in free if self.orthant.signs[index] == ANY), None)
+        return next((index for index in self.ring.spares if self.orthant.signs[index] == ANY), None)
 
     def origin(self, index: int, taken: int) -> Ratio:
         """What a generator stood for at the start, in the generators after so many steps."""

@@ -116,6 +116,7 @@ class _Collector:
         yield from self.visit(point)
         if not self.smooth_in and bound == point and (kink := _outer_kink(body, bound.name)):
             yield from self._across(kink, body, bound)
+            yield from self._formula(expr)
             return
         for part, options, guard in _Collector(self.smooth_in | bound.free, self.order + 1, self.whole).visit(
             body
@@ -142,6 +143,13 @@ class _Collector:
             guard = (node(side, *test.args),)
             yield from (inner._replace(guard=guard + inner.guard) for inner in self._apart().visit(slope))
         yield Condition(kink, ((node(Op.EQ, *pieces), node(Op.EQ, *slopes)),), (node(Op.EQ, *test.args),))
+
+    def _formula(self, slope: Expr) -> Iterator[Condition]:
+        """The pieces may be differentiable where the formula for the whole divides by zero."""
+        try:
+            yield from self._apart().visit(without_derivatives(slope))
+        except NotDifferentiable:
+            yield Condition(slope, ())
 
     def _cases(self, whole: Expr, rest: tuple[Expr, ...]) -> Iterator[Condition]:
         if not rest:

@@ -65,7 +65,7 @@ class Facts:
         self.assumptions = tuple(dict.fromkeys(link for fact in assumptions for link in links(fact)))
         self.integers = integers
         self.budget = budget or Budget(_DEFAULT_STEPS)
-        self.names = frozenset[str]().union(*(fact.free for fact in self.assumptions))
+        self.names = integers.union(*(fact.free for fact in self.assumptions))
         self.failures: dict[Signed, tuple[int, int]] = {}  # the effort and depth of each failed search
         self._related: dict[tuple[tuple[Expr, ...], frozenset[str]], Facts] = {}
         self._proved: dict[Expr, Finding] = {}

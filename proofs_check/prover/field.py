@@ -49,7 +49,7 @@ class Field(Atoms):
         parts = {part for expr in exprs for part in expr.walk()}
         names = sorted(part.name for part in parts if part.op is Op.VARIABLE)
         opaque = sum(part.op not in RATIONAL and not is_small_power(part) for part in parts)
-        super().__init__(8 * (1 + (2 * len(names) + 6 * opaque) // 8), facts.budget)
+        super().__init__(8 * (1 + (2 * len(names) + 6 * opaque) // 8), len(names), facts.budget)
         self.budget.spend(0.5 + len(parts) / 20)
         self.facts = facts
         self.doubts: list[tuple[Signed, ...]] = []  # each a list of cases that covers every point

@@ -103,6 +103,7 @@ def _search(facts: Facts, claim: Signed, effort: int, depth: int) -> Proof | Non
         return proof
     if depth < 0 or facts.failures.get(claim, (0, 0)) >= (effort, depth) or facts.samples.contradict(*claim):
         return None
+    facts.budget.spend()
     expr, wanted = claim
     if facts.samples.points and facts.signs(expr).isdisjoint(wanted):
         return None

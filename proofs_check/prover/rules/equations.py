@@ -23,7 +23,7 @@ def by_dropping(goal: Goal) -> Proof | None:
     if not goal.is_inequality or all(fact.signs != NULL for fact in goal.frame.given):
         return None
     wider = facts.instead((fact.relation for fact in facts.given if fact.signs != NULL), facts.integers)
-    return goal.show(goal.expr, goal.wanted, wider, cost=0) if wider.samples.points else None
+    return goal.show(goal.expr, goal.wanted, wider) if wider.samples.points else None
 
 
 def by_elimination(goal: Goal) -> Proof | None:

@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from flint import fmpq, fmpq_mpoly_ctx
 
+from proofs_check.prover.chart import Orthant
 from proofs_check.prover.frame import level
 from proofs_check.prover.goal import Goal
 from proofs_check.prover.polynomials import Poly, Ratio, coefficients, generators
@@ -19,7 +20,7 @@ from proofs_check.prover.proof import Budget, Proof
 from proofs_check.prover.signs import NONNEGATIVE, POSITIVE, Signed
 
 _MOST_VARIABLES = 7
-_PLAIN_ROUNDS = 2  # these find equality points with small ratios; later rounds shrink every cone evenly
+_PLAIN_ROUNDS = 4  # these find equality points with small ratios; later rounds shrink every cone evenly
 _MOST_ROUNDS = 12
 
 
@@ -33,7 +34,18 @@ class _Cone(NamedTuple):
 def by_ordering(goal: Goal) -> Proof | None:
     if not goal.is_inequality:
         return None
-    *_, (image, orthant, taken) = goal.frame.chart.images(goal.core.poly)
+    chart = goal.frame.chart
+    images = list(chart.images(goal.core.poly))
+    # A step that displaces a variable's own sign may lose more than its constraint was worth.
+    stops = [taken for taken, step in enumerate(chart.steps) if any(need.displaced for need in step.needs)]
+    for taken in (*stops[:1], -1):
+        with goal.facts.budget.at_most(goal.facts.budget.left * (1 if taken < 0 else 0.7)):
+            if proof := _on_orthant(goal, *images[taken]):
+                return proof
+    return None
+
+
+def _on_orthant(goal: Goal, image: Poly, orthant: Orthant, taken: int) -> Proof | None:
     used = generators(image)
     if not 0 < len(used) <= _MOST_VARIABLES:
         return None
