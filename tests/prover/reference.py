@@ -89,7 +89,7 @@ def _value(expr, point):
 
 def _derivative(body, bound, at, point):
     """A central difference at many more digits, unless the slopes on the two sides differ."""
-    if mp.dps > 400:
+    if mp.dps > 400 or is_rough(body):
         raise CannotTell
     x, digits = value(at, point), mp.dps
     value(body, {**point, bound.name: x})

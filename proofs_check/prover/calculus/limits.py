@@ -202,6 +202,8 @@ class Expansion(SeriesAlgebra):
         )
         if not large.is_zero or not other_large.is_zero or point != other_point:
             raise Unknown
+        # Under the point's own name, a first derivative across a kink would pass for smoothness.
+        body, x, _ = self.scope.bind(body, x)
         self.scope.defined(node(Op.DIFF, body, x, point))
 
         def slope(count: int) -> Series:
