@@ -24,7 +24,7 @@ from numeric.discrete.schedule import Period, Schedule
 MAX_DEADLINE = 100
 _MAX_TESTS = 500_000
 _SEARCH_BITS = 256
-_UNDECIDED = "no plan can be guaranteed for this F and deadline: others come too close to the best one"
+_UNDECIDED = "no plan can be guaranteed for this F: too many come close to the best; try a shorter deadline"
 
 Range = tuple[arb, arb]  # exact ends
 Later = tuple[arb, arb, arb, arb, arb]  # delta, gamma, and the next period's action, carry and belief
@@ -97,9 +97,24 @@ class _Search:
             spent, following = spent.intersection(possible[t]), _ball(plan[0]) if plan else arb(0)
             later = delta, gamma, following, carry, self._belief(spent)
             for ends in self._actions(later, box[t - 1]):
-                # A pause before more work only puts off the gain from that work.
-                if not (ends[1] == 0 and following > 0):
-                    pending.append(([ends, *plan], spent - self._hazard(ends), self._carry(later, ends)))
+                earlier = spent - self._hazard(ends)
+                if not (plan and self._improvable(ends, plan[0], self._belief(earlier), later)):
+                    pending.append(([ends, *plan], earlier, self._carry(later, ends)))
+
+    def _improvable(self, first: Range, second: Range, belief: arb, later: Later) -> bool:
+        """Whether two actions in a row can certainly be bettered. Most stationary plans fall to this."""
+        if first[1] == 0 and second[0] > 0:
+            return True  # a pause before more work only puts off the gain from that work
+        delta, gamma, _, carry, belief_next = later
+        (chance, slope, bend), (_, *derivatives_next) = (self._curve.between(*x) for x in (first, second))
+        chord = slope.union(derivatives_next[0])
+        gain = for_any_success.swap_gain(delta, gamma, _ball(first), belief, chance, chord)
+        if (gain > 0 and first[1] < second[0]) or (gain < 0 and first[0] > second[1]):
+            return True
+        return all(low > 0 and high < 1 for low, high in (first, second)) and bool(
+            for_any_success.shift_convexity(delta, carry, belief_next, chance, slope, bend, *derivatives_next)
+            > 0
+        )
 
     def _carry(self, later: Later, ends: Range) -> arb:
         over_range = self._curve.between(*ends)
@@ -159,9 +174,12 @@ class _Search:
                 return []
             if 10 * (high - low) < 9 * (ends[1] - ends[0]):
                 return [(low, high)]
-        variation = (ends[1] - ends[0]) * (change.abs_upper() if change.is_finite() else 1000)
-        settled = change.rel_accuracy_bits() >= 4 or variation < value.rad() or not ends[0] < middle < ends[1]
-        return None if settled else _halves(ends)
+        if change.is_finite():
+            settled = change.rel_accuracy_bits() >= 4 or (ends[1] - ends[0]) * abs(change) < value.rad()
+        else:
+            # One open sign may be a root. Two show that the next period's ranges are too wide to tell.
+            settled = value.contains(0) and self._condition(later, _middle((ends[0], middle))).contains(0)
+        return _halves(ends) if ends[0] < middle < ends[1] and not settled else None
 
     def newton(self, box: list[Range]) -> list[Range] | None:
         """The box, tightened around the optimum that it holds, or None if it is too wide for that."""

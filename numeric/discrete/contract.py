@@ -77,8 +77,11 @@ class Contract(Tabulated):
     def _terms_after(self, t: int) -> tuple[arb, arb]:
         """From a prior below 1, the belief falls to pi_min and the action to 0."""
         belief, action = self._state(t + 1)
-        stake, receipt = self._evaluated(_terms(self.rule), belief.union(self._pi_min), action.union(0))
-        return stake, receipt
+        # The terms are monotone in the belief. One ball around both ends would hold 0 if pi_min is tiny.
+        now, limit = (
+            self._evaluated(_terms(self.rule), end, action.union(0)) for end in (belief, arb(self._pi_min))
+        )
+        return now[0].union(limit[0]), now[1].union(limit[1])
 
     def _state(self, t: int) -> tuple[arb, arb]:
         return self.plan.ball("belief", t - 1), self.plan.ball("action", t)

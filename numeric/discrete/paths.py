@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping, Set
 from fractions import Fraction
 from functools import partial
 from itertools import islice
@@ -38,7 +38,10 @@ def read_paths(paths: object, count: int, whose: str) -> list[Path]:
 
 
 def is_list(value: object) -> TypeGuard[Iterable[Any]]:
-    return isinstance(value, Iterable) and not isinstance(value, str)
+    # Going through these would give keys, column labels or no order, in place of the actions.
+    if isinstance(value, Mapping | Set | bytes) or hasattr(value, "columns"):
+        raise ValueError(f"paths and their actions must be listed in order, not in a {type(value).__name__}")
+    return isinstance(value, Iterable) and not isinstance(value, str) and getattr(value, "ndim", 1) > 0
 
 
 def _action(value: object, t: int) -> Fraction:

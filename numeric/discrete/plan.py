@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Iterable, Sequence
 from typing import Literal
 
@@ -13,6 +14,7 @@ from numeric.digits import certain, settled, to_mpf
 from numeric.discrete.formulas import on_balls
 from numeric.discrete.manifold import EndlessOrbit
 from numeric.discrete.problem import Orbit, Problem
+from numeric.discrete.surroundings import MAX_PERIODS
 from numeric.inputs import whole
 from numeric.tables import Table, Tabulated
 
@@ -59,6 +61,8 @@ class Plan(Tabulated):
                 return orbit.action(t)
             case "belief":
                 return on_balls.belief(arb(self._problem.prior), orbit.hazard(t))
+            case "value" if self._problem.prior == 0 and orbit.tau() == math.inf:
+                return arb(0)  # full effort on a bad arm; L less its loss would never cancel exactly
             case "value":
                 return on_balls.value(delta, ell, self.ball("belief", t - 1), *orbit.gains(t))
             case "H":
@@ -133,7 +137,10 @@ class Plan(Tabulated):
 
     def table(self, periods: int | Iterable[int] = _PERIODS_SHOWN) -> Table:
         """The first so many periods, or the given ones."""
-        chosen = periods if isinstance(periods, Iterable) else range(1, whole(periods, "periods", 0) + 1)
+        if isinstance(periods, Iterable) and not isinstance(periods, str):
+            chosen: Iterable[int] = (whole(t, "t", 1) for t in periods)
+        else:
+            chosen = range(1, whole(periods, "periods", 0, MAX_PERIODS) + 1)
         rows = [(t, self.belief(t - 1), self.action(t), self.value(t)) for t in chosen]
         return Table("Periods, for as long as nobody succeeds", ("t", "belief", "action", "value"), rows)
 

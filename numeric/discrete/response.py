@@ -68,16 +68,21 @@ def _endless_response(problem: Problem, given: Surroundings) -> Schedule:
     accuracy = ctx.prec - 16
     settles = problem.prior < 1 and given.others.total().is_finite()
     count = 16 + (given.others.constant_from or 0) if settles else horizon(problem)
+    spare_bits = 0
     while True:
         # Against an unknown future most of the chain is idle, and there errors do not grow.
         lost_bits = _lost_bits(problem, given, count)
-        with working_precision(ctx.prec + (lost_bits if settles else min(lost_bits, 2 * ctx.prec))):
+        with working_precision(
+            ctx.prec + spare_bits + (lost_bits if settles else min(lost_bits, 2 * ctx.prec))
+        ):
             check_work(count)
-            chain = _Chain(problem, given, count, accuracy)
+            chain = _Chain(problem, given, count, accuracy + spare_bits)
             future = _Future(problem, chain, given) if settles else _UnknownFuture(problem, chain)
             actions, last_state = chain.solve(future.least_worth, future.most_worth)
             final_gains = future.gains(last_state)
-        doubt = sum(gain.rad() for gain in final_gains) * arb(problem.delta) ** count / problem.ell
+        doubt = (
+            sum(gain.rad() for gain in final_gains) * arb(problem.delta) ** count / any_gain(problem).rad()
+        )
         bits_reached = -float(doubt.log_base(2).max(-2 * accuracy))
         if not settles or bits_reached >= accuracy - 8:
             periods = [
@@ -85,6 +90,7 @@ def _endless_response(problem: Problem, given: Surroundings) -> Schedule:
             ]
             return Schedule(problem, periods, final_gains)
         count = 1 + round(count * min(3, 1.05 * accuracy / max(bits_reached, 1)))
+        spare_bits += 16  # the doubt may come from rounding, which no length would mend
 
 
 def _anchor(problem: Problem, given: Surroundings) -> fmpq:

@@ -73,9 +73,10 @@ class Schedule:
             return None
         last = self._periods[-1]
         effort = sum((period.action for period in self._periods), arb(0))
-        return arb("inf") if sign(last.action) else effort, arb("inf") if sign(
-            last.hazard
-        ) else self._hazards[-1]
+        endless = arb("inf")
+        return (endless if sign(last.action) else effort), (
+            endless if sign(last.hazard) else self._hazards[-1]
+        )
 
 
 def any_gain(problem: Problem) -> arb:

@@ -72,11 +72,26 @@ class Surroundings:
         ends = own.constant_from, self.others.constant_from
         count, final_gains = max(end or 0 for end in ends), None
         if None in ends:
-            count = max(count, at_least) + horizon(problem)
-            check_work(count)
-            final_gains = any_gain(problem), any_gain(problem)
+            count, gain = self._cut_off(problem, own, max(count, at_least))
+            final_gains = gain, gain
         periods = [listed(problem, own.at(t), *self.at(problem, t)) for t in range(1, count + 1)]
         return Schedule(problem, periods, final_gains)
+
+    def _cut_off(self, problem: Problem, own: Path, at_least: int) -> tuple[int, arb]:
+        """A period after which the rest hardly matters, and a ball around the gain from that rest."""
+        discounted_away, everyone = at_least + horizon(problem), combined([own, self.others])
+        effort_left = everyone.total()
+        if self.terms is None and effort_left.is_finite():
+            negligible = (1 + effort_left) * arb((1, 24 - ctx.prec))
+            for t in range(1, discounted_away):
+                check_work(t)
+                effort_left -= everyone.at(t)
+                # More precision must list more periods, since that is how a late one is reached.
+                if t >= at_least + ctx.prec and effort_left < negligible:
+                    # A unit of effort costs less than G, and adds at most `rate` to the chance of G.
+                    return t, any_gain(problem) * (1 + problem.rate) * effort_left.abs_upper()
+        check_work(discounted_away)
+        return discounted_away, any_gain(problem)
 
 
 def listed(problem: Problem, action: arb, spill: arb, stake: arb | int, receipt: arb | int) -> Period:
@@ -97,4 +112,6 @@ def horizon(problem: Problem) -> int:
 
 def check_work(periods: int) -> None:
     if periods * ctx.prec > MAX_WORK:
-        raise PrecisionError("the paths do not end, and too many of their periods matter")
+        raise PrecisionError(
+            "too many periods of these endless paths matter; give them an end, or fewer digits"
+        )

@@ -12,9 +12,10 @@ from sympy import Expr, Lambda, symbols
 
 from symbolic.discrete.algebra import collected, factored, solved
 from symbolic.discrete.cooperative import general, h
-from symbolic.discrete.primitives import G, H, H_next, L, a, a_next, delta, ell, gamma, pi, pi_next
+from symbolic.discrete.primitives import F, G, H, H_next, L, a, a_next, delta, ell, gamma, pi, pi_next, v_next
 
 f, slope, bend, carry = symbols("f slope bend carry", real=True)
+slope_next, bend_next = symbols("slope_next bend_next", real=True)
 
 _LATER = delta, gamma, a_next, carry, pi_next
 
@@ -65,6 +66,29 @@ def interior_carry() -> Lambda:
     """The carry of an interior action, and its derivative."""
     value = factored(_carry(general.loss.subs(H_next, general.interior_loss)))
     return Lambda((f, slope, bend), (_flat(value), _flat(value.diff(a))))
+
+
+def swap_gain() -> Lambda:
+    """What swapping this action with the next gains, over ell (a_next - a). `slope` is the chord's."""
+    later = general.bellman.rhs.subs({a: a_next, pi: general.posterior}, simultaneous=True)
+    value = general.bellman.rhs.subs(v_next, later)
+    gain = value.subs({a: a_next, a_next: a}, simultaneous=True) - value
+    per_unit = gain.subs({F(a): f, F(a_next): f + slope * (a_next - a)}) / (ell * (a_next - a))
+    return Lambda((delta, gamma, a, pi, f, slope), collected(per_unit, pi))
+
+
+def shift_convexity() -> Lambda:
+    """Has the sign of the payoff's second derivative as hazard moves between two interior periods."""
+    marginal, (own_carry, carry_slope) = condition().expr, interior_carry().expr
+    # An interior carry is also the action that one more unit of hazard takes.
+    carry_change = carry_slope.subs(f, 1 - carry * slope).subs({slope: slope_next, bend: bend_next})
+    next_change = marginal.diff(a_next) + marginal.diff(carry) * carry_change
+    belief_change = _flat(general.posterior.diff(a).subs(pi, general.previous_belief))
+    change = condition_slope().expr - next_change * carry / own_carry + marginal.diff(pi_next) * belief_change
+    at_root = change.subs(gamma, solved(marginal, gamma)) * own_carry / slope
+    return Lambda(
+        (delta, carry, pi_next, f, slope, bend, slope_next, bend_next), collected(at_root, bend, bend_next)
+    )
 
 
 def _with_derivatives(expr: Expr, *variables: Expr) -> Lambda:

@@ -196,3 +196,11 @@ def test_bad_parameters_are_named(name, value):
 def test_bad_calls_name_the_cause(call, cause):
     with pytest.raises(ValueError, match=cause):
         call(discrete.Model("0.9", 2, "1.5", 2))
+
+
+def test_the_periods_of_a_table_are_read_as_other_numbers_are():
+    plan = discrete.Model("0.9", 2, "1.5", digits=10).cooperative("0.5")
+    assert plan.table("3") == plan.table(["1", 2.0, 3])
+    for periods in [0, 1], 10**9:
+        with pytest.raises(ValueError, match=r"must be a whole number (of at least 1|from 0)"):
+            plan.table(periods)

@@ -1,4 +1,4 @@
-"""The derivations against formulas worked by hand, and against a solved plan."""
+"""The derivations against formulas worked out separately, and against a solved plan."""
 
 import pytest
 import sympy
