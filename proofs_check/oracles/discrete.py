@@ -171,7 +171,7 @@ class Bandit:
 
 def _failure(chance: Array) -> Array:
     """Never 0, so that it can divide when a chance has been rounded to 1."""
-    return np.maximum(1 - chance, 1e-100)
+    return (1 - chance).clip(min=1e-100)
 
 
 def _climb(objective: Callable[[Array], tuple[float, Array]], start: Array, stretch: Array) -> Array:

@@ -6,7 +6,7 @@ from proofs_check.claims.conditions import Conditions, holds
 from proofs_check.claims.paper import Erratum
 from proofs_check.claims.scope import Definitions
 from proofs_check.papers.hz.case import Team
-from proofs_check.papers.hz.notation import ASSUMPTION_1, PAPER, SCENARIO_2, derived
+from proofs_check.papers.hz.notation import ASSUMPTION_1, PAPER, derived
 from symbolic import discrete
 
 PLAYERS = ("n >= 2", "alpha > 0")
@@ -21,6 +21,8 @@ _WINNER_TERM = f"(1 - exp(-lam*a))/{SOMEBODY}*Phi(k)*(1 + (n - 1 - k)*vartheta(k
 _LOSER_TERM = f"exp(-lam*a)/{SOMEBODY}*Phi(k)*(1 - k*vartheta(k))*G"
 _AS_WINNER, _AS_LOSER = f"sum({_WINNER_TERM}, k, 0, n - 1)", f"sum({_LOSER_TERM}, k, 1, n - 1)"
 _ANY_RULE = [*PLAYERS, "vartheta function", "k integer", "k <= n - 1"]
+# Each action below the root of (13) is the cooperative one at some belief.
+_COOPERATIVE = "delta*exp(-theta*alpha)*(theta*(gamma - 1 + alpha) + 1) > 1"
 _SOLE_WINNER_RULE = {"vartheta(k)": "share*max(0, 1 - abs(k - 1))"}
 
 
@@ -77,8 +79,7 @@ PAPER.step(
     "lemma2",
     "Players who work alike each expect G",
     f"{_AS_WINNER} + {_AS_LOSER} = G",
-    # In Scenario II, full effort is the cooperative action at a high enough belief.
-    assume=[*PLAYERS, ASSUMPTION_1, SCENARIO_2, "alpha = 1", "0 < share < 1"],
+    assume=[*PLAYERS, ASSUMPTION_1, _COOPERATIVE, "0 < share < 1"],
     let={**PHI, **_SOLE_WINNER_RULE, "a": "alpha"},
     erratum=Erratum(
         "With (35) as printed the transfers do not balance; the lemma holds once its index is mended."
