@@ -25,3 +25,8 @@ def test_panels_draw_the_solvers_numbers_on_the_axes_given():
     assert continuous.early_switch(right) is right
     assert min(right.lines[1].get_ydata()) < 1
     assert "player 2 gains by playing safe" in right.get_legend_handles_labels()[1]
+
+
+def test_a_long_plan_is_drawn_to_its_end():
+    ax = discrete.plan_states(Figure().subplots(), delta="0.99", gamma=40, lam="0.01", prior="0.99999")
+    assert ax.lines[0].get_ydata()[-1] < 0.01

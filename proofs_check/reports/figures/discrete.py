@@ -235,6 +235,8 @@ def _by_period(ax: Axes) -> Axes:
 
 
 def _periods(plan: discrete.Plan) -> range:
-    """Enough periods for the effort to die away, within reason."""
-    first = plan.action(1)
-    return range(1, next((t for t in range(10, 200) if plan.action(t) <= first / 500), 200) + 1)
+    """Periods until the effort has died away, or ten if it never does; of a long plan, every so many."""
+    last = 10
+    while plan.total_effort < numpy.inf and plan.action(last) > plan.action(1) / 500:
+        last += last // 8
+    return range(1, last + 1, 1 + last // 200)
