@@ -25,6 +25,7 @@ ACCENTS = {
     "acute": r"\acute",
     "dot": r"\dot",
     "cal": r"\mathcal",
+    "scr": r"\mathscr",
     "bold": r"\boldsymbol",
 }
 RAISED = {"star": "*", "dagger": r"\dagger", "circ": r"\circ", "prime": r"\prime"}
@@ -38,12 +39,26 @@ def script(text: str) -> str:
     return text if text.isalnum() else f"{{{text}}}"
 
 
+def opaque_name(source: str) -> str:
+    """The name of a quantity that is known by its text alone."""
+    return f"⟨{source}⟩"
+
+
+def is_opaque(text: str) -> bool:
+    """Whether the name is that of such a quantity, or the text holds one."""
+    return "⟨" in text
+
+
 def plain_name(name: str) -> str:
     """The name without braces, which would make a formula LaTeX."""
-    return name.replace("{", "(").replace("}", ")")
+    return name if is_opaque(name) else name.replace("{", "(").replace("}", ")")
 
 
 def latex_name(name: str) -> str:
+    if is_opaque(name):
+        # It is a stranger's TeX, so it is quoted and not typeset.
+        quoted = re.sub(r"[^\w+\-*/^,.'()\[\]=<>|⟨⟩]+", " ", name.replace("{", "(").replace("}", ")"))
+        return rf"\text{{{quoted}}}"
     stem, subscript, label = parts.groups() if (parts := _PARTS.fullmatch(name)) else (name, None, None)
     raised = []
     if marked := MARKED.fullmatch(stem):

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Sequence, Set
+from dataclasses import dataclass
 
 from proofs_check.reading.errors import ReadError
 from proofs_check.reading.grammar import Part, parse
@@ -43,8 +43,8 @@ class Notation:
     """Parses texts in either notation."""
 
     expand: Callable[[list[Tex]], list[Tex]] = list  # the document's macros
-    letters: set[str] = field(default_factory=set)  # the variables of the LaTeX beside them
-    words: set[str] = field(default_factory=set)  # and its longer names
+    letters: Set[str] = frozenset()  # the variables of the LaTeX beside them
+    words: Set[str] = frozenset()  # and its longer names
 
     def parse(self, text: str, start: int = 0, *, latex: bool = False) -> list[Part]:
         if len(text) > MAX_LENGTH:

@@ -50,6 +50,7 @@ _CONSTANTS = {sympy.E: node(Op.EXP, ONE), sympy.pi: PI, sympy.oo: INFINITY, -sym
 _REWRITTEN = (expm1, log1p, sympy.sinh, sympy.cosh, sympy.tanh)
 _SIGNS = {"positive": Op.GT, "negative": Op.LT, "zero": Op.EQ, "nonnegative": Op.GE, "nonpositive": Op.LE}
 _UNSTATABLE = ("even", "odd", "prime", "composite", "irrational", "noninteger", "imaginary", "infinite")
+_FUNCTION_FLAGS = (*_SIGNS, "nonzero", "integer", "rational", "algebraic", *_UNSTATABLE)
 
 
 def from_sympy(expr: Any) -> Expr:
@@ -197,6 +198,9 @@ def take_sympy(scope: Scope, claim: object, assume: Sequence[object], let: Seque
         for symbol in sorted(item.free_symbols, key=str):
             if symbols.setdefault(_name(symbol), symbol) != symbol:
                 raise ReadError(f"two different SymPy symbols are named `{symbol}`")
+        for call in sorted(item.atoms(AppliedUndef), key=str):
+            if flags := [flag for flag in _FUNCTION_FLAGS if getattr(call, f"is_{flag}")]:
+                raise ReadError(f"the flag `{flags[0]}` of the function `{call.func}` is not supported")
         scope.functions.update(dict.fromkeys(names_in(expr) - expr.free, ()))
         return expr
 
@@ -224,7 +228,8 @@ def _definition(equation: Expr) -> Definition:
 
 def _take_flags(scope: Scope, name: str, symbol: Any) -> None:
     flags = symbol.assumptions0
-    if unstatable := [flag for flag in _UNSTATABLE if flags.get(flag) and not flags.get("zero")]:
+    refused = _UNSTATABLE if flags.get("integer") else (*_UNSTATABLE, "rational", "algebraic")
+    if unstatable := [flag for flag in refused if flags.get(flag) and not flags.get("zero")]:
         raise ReadError(f"the flag `{unstatable[0]}` of `{name}` is not supported")
     scope.variables.add(name)
     scope.declared.add(name)

@@ -14,6 +14,7 @@ from lark import Lark, Token, Tree, UnexpectedToken
 from proofs_check.reading.errors import ReadError
 from proofs_check.reading.limits import MAX_NESTING
 from proofs_check.reading.names import Name
+from proofs_check.spelling import GREEK
 
 _GRAMMAR = """
 items: conjunction (_COMMA conjunction)*
@@ -23,12 +24,12 @@ items: conjunction (_COMMA conjunction)*
 term: factor ((TIMES SIGN?)? factor)*
 ?factor: postfix | postfix _CARET SIGN? factor -> power
 ?postfix: atom | postfix _BANG -> factorial
-?atom: NUMBER | NAME | CONSTANT | SET | bracket
+?atom: NUMBER | NAME | CONSTANT | SET | OPAQUE | bracket
      | BUILTIN bracket -> builtin
      | OPERATOR bracket -> operator
 bracket: OPEN items? SIDE? CLOSE
 
-%declare NUMBER NAME CONSTANT SET BUILTIN OPERATOR RELATION SIGN TIMES SIDE OPEN CLOSE
+%declare NUMBER NAME CONSTANT SET OPAQUE BUILTIN OPERATOR RELATION SIGN TIMES SIDE OPEN CLOSE
 %declare _COMMA _AND _CARET _BANG
 """
 
@@ -117,6 +118,11 @@ def name_of(factor: Part) -> Name | None:
     return head.value if isinstance(head, Token) and head.type == "NAME" else None
 
 
+def is_logarithm(factor: Part) -> bool:
+    r"""Whether it is a `\ln` or a `\log`, with its argument still to come."""
+    return kind(core(factor)) == "operator" and first_token(factor) == "log"
+
+
 def lone(part: Part) -> Token | None:
     """The token that is the whole of this part, if one is."""
     match factors(part):
@@ -144,7 +150,10 @@ class Use(NamedTuple):
         arguments, bracket = self.arguments or [], self.following
         if bracket is None or len(arguments) != 1:
             return len(arguments) > 1
-        return kind(bracket) == "bracket" and first_token(bracket) == "(" and _is_symbol(arguments[0])
+        if kind(bracket) != "bracket":  # a power needs the bracket in (x_1)^2, but not in z(t)^2
+            name = name_of(token) if (token := lone(arguments[0])) else None
+            return name is not None and (name.variable in GREEK or len(name.variable) == 1)
+        return first_token(bracket) == "(" and _is_symbol(arguments[0])
 
 
 def _is_symbol(part: Part) -> bool:
@@ -166,9 +175,9 @@ def differentiated(factor: Part) -> Name | None:
 
 
 def uses(part: Part) -> Iterator[Use]:
-    if isinstance(part, Token):
-        return
-    for tree in part.iter_subtrees():
+    trees = [] if isinstance(part, Token) else [part]
+    for tree in trees:
+        trees += [child for child in tree.children if isinstance(child, Tree)]
         run = tree.children if tree.data == "term" else tree.children[-1:] if tree.data == "power" else []
         for factor, following in zip(run, [*run[1:], None], strict=False):
             if name := name_of(factor):

@@ -19,7 +19,7 @@ _SIDES = {r"\to": "", r"\downarrow": "+", r"\searrow": "+", r"\uparrow": "-", r"
 _CAUSES = {
     r"\dots": "an ellipsis is not read: write a sum or a product",
     r"\pm": r"`\pm` stands for two formulas: write each",
-    r"\mathbb": "expectations, probabilities and indicators are not supported",
+    r"\braced": "a brace under a sum is no bracket: add brackets",
     r"\approx": "an approximation is not a statement that can be proved",
     "'": "a prime is read on a name only",
     r"\gap": "it is unclear whether what follows this space is a factor or a note",
@@ -124,6 +124,15 @@ def derivative(top: Sequence[Tex], bottom: Sequence[Tex]) -> tuple[list[Tex], li
     return list(above.rest), variables
 
 
+def is_other_derivative(top: Sequence[Tex], bottom: Sequence[Tex]) -> bool:
+    r"""Whether this is a derivative by something other than a variable, such as `d\ln y / d\ln x`."""
+    below = Stream(bottom)
+    if not (_take_d(Stream(top)) and _take_d(below)):
+        return False
+    by_a_call = bool(_take_name_tokens(below)) and below.peek() == "(" and len(split(bottom, "+", "-")) == 1
+    return by_a_call or below.peek() in (r"\ln", r"\log") or any(text == r"\partial" for text, _ in bottom)
+
+
 def rewrite_derivative(stream: Stream) -> bool:
     r"""Turn `\partial_x`, `\partial f/\partial x` and `df/dx` at the front into fractions."""
     if stream.peek() not in ("d", r"\partial"):
@@ -131,7 +140,10 @@ def rewrite_derivative(stream: Stream) -> bool:
     d, *ahead = islice(stream.rest, _LONGEST_SLASHED)
     if d.text == r"\partial" and ahead and ahead[0].text == "_":
         rest = Stream(ahead[1:])
-        top, bottom = [d], [d, *take_argument(rest)]
+        under = Stream(take_argument(rest))
+        names = list(iter(lambda: _take_name_tokens(under), []))
+        order = [Tex("^", d.at), Tex(str(len(names)), d.at)] if names else []
+        top, bottom = [d, *order], [*(token for name in names for token in (d, *name)), *under]
     elif all(token.text != "/" for token in ahead):
         return False
     else:
@@ -155,18 +167,17 @@ def take_limits(stream: Stream) -> tuple[list[Tex], list[Tex]]:
     return scripts.get("_", []), scripts.get("^", [])
 
 
-def take_range(stream: Stream, operator: str) -> tuple[str, list[list[Tex]]]:
-    """The operator, and the index and ends under and over its sign."""
-    low, high = take_limits(stream)
+def index_range(operator: str, low: list[Tex], high: list[Tex]) -> tuple[str, list[list[Tex]]] | None:
+    """The operator, and the index and ends under and over its sign, if it has them all."""
     if (symmetry := spelled(low)[:3]) in ("cyc", "sym"):
         return f"{symmetry} {operator}", []
     if high and len(start := split(low, "=")) == 2:
         return operator, [*start, high]
     if not high and len(start := split(low, r"\ge")) == 2:
-        return operator, [*start, [Tex(r"\infty", stream.at)]]
+        return operator, [*start, [Tex(r"\infty", low[0].at)]]
     if not high and len(between := split(low, r"\le")) == 3:
         return operator, [between[1], between[0], between[2]]
-    raise ReadError(f"a {operator} is read only with its index and both ends, as in `_{{k=1}}^n`", stream.at)
+    return None
 
 
 def take_approach(stream: Stream) -> tuple[list[Tex], list[Tex], str]:
@@ -181,12 +192,20 @@ def take_approach(stream: Stream) -> tuple[list[Tex], list[Tex], str]:
     raise ReadError(r"a limit needs its variable and point, as in `\lim_{x \to 0}`", stream.at)
 
 
-def take_point(stream: Stream) -> list[list[Tex]]:
-    """The variable and the value in `|_{x = a}`."""
+def take_evaluation(stream: Stream) -> tuple[str, list[list[Tex]]]:
+    """The builtin that `_{x = a}`, `_{x = a}^b` or `_a^b` stands for, and its further arguments."""
     low, high = take_limits(stream)
-    if high or len(point := split(low, "=")) != 2:
-        raise ReadError("a bar is read as evaluation only in the form `|_{x = a}`", stream.at)
-    return point
+    start, end = split(low, "="), split(high, "=")
+    if (
+        high
+        and low
+        and len(start) <= 2
+        and (len(end) == 1 or list(map(joined, end[:-1])) == [joined(start[0])])
+    ):
+        return "between", [*start, end[-1]]
+    if high or len(start) != 2:
+        raise ReadError("evaluation is read in the forms `|_{x = a}` and `|_{x = a}^b`", stream.at)
+    return "subs", start
 
 
 def take_set_marks(stream: Stream) -> Iterator[str]:

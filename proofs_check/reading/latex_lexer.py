@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Sequence
-from itertools import takewhile
+from itertools import islice, takewhile
 
 from lark import Token
 
@@ -19,7 +19,8 @@ from proofs_check.reading.latex_names import (
     take_script,
 )
 from proofs_check.reading.names import Name
-from proofs_check.reading.tex import Stream, Tex, joined, outermost
+from proofs_check.reading.opaque import HEADS, Opaque, take_indicated, take_opaque
+from proofs_check.reading.tex import Stream, Tex, braced, joined, outermost
 
 _SYMBOLS = {
     **{sign: ("RELATION", sign) for sign in "=<>"},
@@ -38,7 +39,8 @@ _SYMBOLS = {
     r"\infty": ("CONSTANT", "oo"),
     r"\euler": ("CONSTANT", "e"),
 }
-_OPERAND_ENDS = frozenset({"NUMBER", "NAME", "CONSTANT", "CLOSE", "_BANG"})
+_OPERAND_ENDS = frozenset({"NUMBER", "NAME", "CONSTANT", "OPAQUE", "CLOSE", "_BANG"})
+_LONGEST_LIMITS = 500  # tokens under and over an operator
 _PREFIXES = {r"\ln": "log", r"\log": "log", r"\exp": "exp", r"\max": "max", r"\min": "min"}
 
 
@@ -53,9 +55,7 @@ class _Lexer:
     def __init__(self, tokens: Sequence[Tex]) -> None:
         self.stream = Stream(forms.without_infix(tokens))
         self.out: list[Token] = []
-        self.opened: list[
-            tuple[str, int]
-        ] = []  # open brackets, bars and integrals, and their places in `out`
+        self.opened: list[tuple[str, int]] = []  # brackets, bars and integrals, with their places in `out`
 
     def run(self) -> list[Token]:
         while self.stream.rest:
@@ -66,7 +66,7 @@ class _Lexer:
             raise ReadError(cause, self.out[index].start_pos)
         return self.out
 
-    def _emit(self, kind: str, value: str | Name = "") -> None:
+    def _emit(self, kind: str, value: str | Name | Opaque = "") -> None:
         self.out.append(Token(kind, value, self.stream.at))
 
     def _group(self, *arguments: Sequence[Tex], side: str = "") -> None:
@@ -87,6 +87,9 @@ class _Lexer:
     def _inside(self, mark: str) -> bool:
         return bool(self.opened) and self.opened[-1][0] == mark
 
+    def _ahead(self) -> Stream:
+        return Stream(islice(self.stream.rest, _LONGEST_LIMITS))
+
     def _after_operand(self) -> bool:
         return bool(self.out) and self.out[-1].type in _OPERAND_ENDS
 
@@ -96,6 +99,10 @@ class _Lexer:
             return self._close_integral(differential)
         if forms.rewrite_derivative(stream) or spell_command(stream):
             return None
+        if condition := take_indicated(stream):
+            return self._call("BUILTIN", "cases", [Tex("1", stream.at)], condition, [Tex("0", stream.at)])
+        if stream.peek() in HEADS and not self._is_supported():
+            return self._opaque()
         if starts_name(stream.peek()):
             return self._name()
         text, at = stream.take()
@@ -122,30 +129,54 @@ class _Lexer:
             case ":" if stream.accept("="):
                 self._emit("RELATION", "=")
             case r"\frac":
-                self._fraction(take_argument(stream), take_argument(stream))
+                self._fraction(take_argument(stream), take_argument(stream), at)
             case r"\binom":
                 self._call("BUILTIN", "binomial", take_argument(stream), take_argument(stream))
             case r"\sqrt":
                 index = stream.optional() or [Tex("2", at)]
-                radicand = stream.until(")", "(") if stream.accept("(") else take_argument(stream)
+                radicand = stream.until(")", "(") if stream.accept("(") else take_script(stream)
                 self._call("BUILTIN", "root", radicand, index)
             case r"\sum" | r"\prod":
-                operator, limits = forms.take_range(stream, "sum" if text == r"\sum" else "product")
-                self._call("OPERATOR", operator, *limits)
+                ranged = forms.index_range(
+                    "sum" if text == r"\sum" else "product", *forms.take_limits(stream)
+                )
+                assert ranged
+                self._call("OPERATOR", ranged[0], *ranged[1])
             case r"\lim":
                 x, point, side = forms.take_approach(stream)
                 self._call("OPERATOR", "limit", x, point, side=side)
             case r"\int":
                 self._open_integral()
             case r"\evaluated":
-                self._call("BUILTIN", "subs", stream.argument(), *forms.take_point(stream))
+                body, (builtin, points) = stream.argument(), forms.take_evaluation(stream)
+                self._call("BUILTIN", builtin, body, *points)
             case r"\begin":
                 self._call("BUILTIN", "cases", *forms.take_cases(stream))
-            case r"\mathbb" if self.out and self.out[-1] == "in":
+            case r"\mathbb":
                 self._emit("SET", spelled(stream.argument()) + "".join(forms.take_set_marks(stream)))
             case _:
                 raise ReadError(forms.why_unknown(text), at)
         return None
+
+    def _is_supported(self) -> bool:
+        """Whether the operator at the front has a form that the prover can reason about."""
+        ahead = self._ahead()
+        head, (low, high) = ahead.take().text, forms.take_limits(ahead)
+        match head:
+            case r"\max" | r"\min":
+                return not low
+            case r"\sum" | r"\prod":
+                return forms.index_range(head, low, high) is not None
+            case r"\int":
+                return bool(low and high)
+            case r"\mathbb":  # a set of numbers
+                return self.out[-1:] == ["in"] or spelled(ahead.argument()) in ("R", "N", "Z")
+        return False
+
+    def _opaque(self) -> None:
+        at, before = self.stream.rest[0].at, self.out[-1] if self.out else None
+        added = before is None or before == "+" or before.type in ("OPEN", "RELATION", "_COMMA")
+        self.out.append(Token("OPAQUE", take_opaque(self.stream, added=added, in_bars=self._inside("|")), at))
 
     def _number(self, digits: str) -> None:
         at = self.stream.at
@@ -202,9 +233,14 @@ class _Lexer:
             self.out[index : index + 2] = [Token("_COMMA", "|", self.out[index].start_pos)]
         if self._inside(r"\int"):
             raise ReadError("this integral has no differential", self.out[self.opened[-1][1]].start_pos)
-        if self.opened:
-            self.opened.pop()
+        opening, start = self.opened.pop() if self.opened else ("", 0)
         self._emit("CLOSE", bracket)
+        if opening + bracket == "[]" and forms.take_limits(self._ahead())[0]:
+            self._evaluate(start)
+
+    def _evaluate(self, start: int) -> None:
+        builtin, points = forms.take_evaluation(self.stream)
+        self._enclose(start, builtin, *points)
 
     def _bar(self, bar: str) -> None:
         if bar != r"\lvert" and self._inside("|") and self._after_operand():
@@ -212,7 +248,12 @@ class _Lexer:
             self._emit("CLOSE")
         elif self.stream.peek() == "_":
             start = self._start_of(("OPEN", "SIGN", "RELATION", "_COMMA"), len(self.out)) + 1
-            self._enclose(start, "subs", *forms.take_point(self.stream))
+            in_a_sum = (
+                start > 1 and self.out[start - 2].type in _OPERAND_ENDS and self.out[start - 1].type == "SIGN"
+            )
+            if in_a_sum and forms.take_limits(self._ahead())[1]:
+                raise ReadError("it is unclear how many terms this bar covers: add brackets", self.stream.at)
+            self._evaluate(start)
         else:
             self.opened.append(("|", len(self.out)))
             self._emit("BUILTIN", "abs")
@@ -234,7 +275,7 @@ class _Lexer:
     def _prefix(self, command: str) -> None:
         base = [take_script(self.stream)] if self.stream.accept("_") else []
         if base and _PREFIXES[command] != "log":
-            raise ReadError(f"`{command}` over a variable or a set is not supported", self.stream.at)
+            raise ReadError(f"`{command}` takes no subscript", self.stream.at)
         self._call("OPERATOR", _PREFIXES[command], *base)
         if self.stream.peek() == "{":
             argument = self.stream.argument()
@@ -243,25 +284,26 @@ class _Lexer:
             else:
                 self.stream.push(argument)
 
-    def _fraction(self, top: list[Tex], bottom: list[Tex]) -> None:
+    def _fraction(self, top: list[Tex], bottom: list[Tex], at: int) -> None:
         if derivative := forms.derivative(top, bottom):
             operand, variables = derivative
             if operand:
                 self._call("BUILTIN", "partial", operand, *variables)
             else:
                 self._call("OPERATOR", "diff", *variables)
-            return
+            return None
+        if forms.is_other_derivative(top, bottom):
+            self.stream.push([Tex(r"\frac", at), *braced(top, at), *braced(bottom, at)])
+            return self._opaque()
         if self.out and self.out[-1].isdigit() and joined(top + bottom).isdigit():
             raise ReadError(r"this may be a mixed number or a product: write `+` or `\cdot`", self.stream.at)
         if self._inside(r"\int"):
             top, differential = forms.split_differential(top)
             self.stream.push(differential)
-        self._call("BUILTIN", "frac", top, bottom)
+        return self._call("BUILTIN", "frac", top, bottom)
 
     def _open_integral(self) -> None:
         low, high = forms.take_limits(self.stream)
-        if not (low and high):
-            raise ReadError("an integral needs both of its limits", self.stream.at)
         self.opened.append((r"\int", len(self.out)))
         self._call("BUILTIN", "int", low, high)
         self.out.pop()

@@ -12,11 +12,15 @@ from proofs_check.reading.names import ELEMENTARY, UNSUPPORTED, Name, is_symbol
 from proofs_check.reading.tex import Stream, Tex, braced, joined, split, tidied
 from proofs_check.spelling import ACCENTS, GREEK, RAISED
 
-_LETTERS = {f"\\{word}": word for word in GREEK} | {r"\varepsilon": "epsilon"}
+_LETTERS = {f"\\{word}": word for word in GREEK} | {
+    r"\varepsilon": "epsilon",
+    r"\wp": "weierp",
+    r"\Thorn": "Thorn",
+}
 _ACCENTS = {command: mark for mark, command in ACCENTS.items()} | {r"\ddot": "dot"}
 _RAISED = {command: mark for mark, command in RAISED.items()} | {"'": "prime", r"\dag": "dagger"}
 UPRIGHT = (r"\mathrm", r"\text")
-_UPRIGHT_COMMANDS = {"e": r"\euler", "and": r"\land", r"\mathbb{E}": r"\mathbb", r"\mathbb{P}": r"\mathbb"}
+_UPRIGHT_COMMANDS = {"e": r"\euler", "and": r"\land"}
 
 
 def starts_name(text: str) -> bool:
@@ -25,11 +29,15 @@ def starts_name(text: str) -> bool:
 
 def spell_command(stream: Stream) -> bool:
     r"""If the front of the stream spells a command, as `exp(` and `\mathrm{e}` do, put that in its place."""
-    at = stream.rest[0].at
-    if stream.peek() in UPRIGHT:
+    at = stream.rest[0].at if stream.rest else stream.at
+    if stream.peek() in (*UPRIGHT, r"\boldsymbol"):
         command, inside = stream.take(), stream.argument()
         word = joined(inside).strip()
+        if word.startswith((r"\mathbb", r"\partial")):  # the font adds nothing
+            stream.push(tidied(inside))
+            return True
         meant = _UPRIGHT_COMMANDS.get(word, f"\\{word}" if _is_function(word) else None)
+        meant = meant if command.text in UPRIGHT else None
         stream.push([Tex(meant, at)] if meant else [command, *braced(inside, at)])
         return bool(meant)
     letters = list(takewhile(lambda token: token.text.isalpha(), islice(stream.rest, 12)))
@@ -80,8 +88,10 @@ def whole_name(tokens: Sequence[Tex]) -> Name | None:
 def take_script(stream: Stream) -> list[Tex]:
     grouped = stream.peek() == "{"
     script = take_argument(stream)
-    if not grouped and script[0].text.isdigit() and stream.peek().isdigit():
-        raise ReadError("TeX takes only one digit as this script: put braces around it", stream.at)
+    if not grouped and stream.rest and stream.rest[0].at <= stream.at + 1:
+        pair = script[0].text + stream.peek()
+        if pair.isdigit() or (pair[0] == "-" and pair[1:].isalnum()):
+            raise ReadError("TeX takes only one digit or sign here: put braces around the whole", stream.at)
     return script
 
 
@@ -114,7 +124,7 @@ def _letter(stream: Stream) -> Name:
         inside = stream.argument()
         if re.fullmatch("[A-Za-z][A-Za-z0-9]*", word := joined(inside).strip()):
             return Name(word)
-        if text == r"\text" or not (name := whole_name(inside)):
+        if not (name := whole_name(tidied(inside))) or (text == r"\text" and word[0] != "\\"):
             raise ReadError(f"the words `{word}` stand inside a formula", at)
         return name
     if text not in _ACCENTS:

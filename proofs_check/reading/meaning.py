@@ -9,9 +9,10 @@ from contextlib import contextmanager
 from dataclasses import replace
 from fractions import Fraction
 
-from lark import Token, Tree
+from lark import Token
 
-from proofs_check.reading import operators, roles
+from proofs_check.notation import plain
+from proofs_check.reading import operators, reach, roles
 from proofs_check.reading.errors import ReadError
 from proofs_check.reading.grammar import (
     Part,
@@ -21,17 +22,19 @@ from proofs_check.reading.grammar import (
     core,
     differentiated,
     factors,
+    first_token,
+    is_logarithm,
     is_visible_bracket,
     kind,
     name_of,
     parse,
     place,
-    uses,
 )
 from proofs_check.reading.limits import MAX_DEPTH, MAX_DIGITS
-from proofs_check.reading.names import Name
+from proofs_check.reading.names import SETS, Name, indices
 from proofs_check.reading.plain_lexer import plain_tokens
 from proofs_check.reading.scope import DIFFERENCES, Scope
+from proofs_check.spelling import opaque_name
 from proofs_check.statement import INFINITY, ONE, ZERO, Expr, Function, Op, links, node, number, variable
 
 _EULER = node(Op.EXP, ONE)
@@ -73,7 +76,12 @@ def membership(scope: Scope, member: Expr, collection: Part) -> list[Expr]:
                 above = node(Op.LT if opening == "(" else Op.LE, points[0], member)
                 below = node(Op.LT if closing == ")" else Op.LE, member, points[1])
                 return [bound for bound in (above, below) if not {INFINITY, -INFINITY} & set(bound.args)]
-    raise ReadError("membership is read only of an interval or a list of numbers", place(collection))
+        case [Token(type="SET") as name] if name in SETS and name[0] == "R":
+            return [node(sign, member, ZERO)] if (sign := SETS[name][1]) else []
+    raise ReadError(
+        "membership is read only of an interval or a list of numbers; integers are declared, as `n integer`",
+        place(collection),
+    )
 
 
 def conjunction(relations: list[Expr]) -> Expr:
@@ -109,7 +117,8 @@ def _side_by_side(run: Run) -> bool:
 class _Reader:
     def __init__(self, scope: Scope) -> None:
         self.scope = scope
-        self.open_index: str | None = None  # bound by an operator whose reach the end of the term sets
+        # What an operator binds whose reach is set by the end of the term: its index, or the letters cycled.
+        self.bound: set[str] = set()
 
     def any(self, part: Part) -> Expr:
         if kind(part) == "conjunction":
@@ -131,19 +140,20 @@ class _Reader:
     def value(self, part: Part) -> Expr:
         if kind(part) in ("chain", "conjunction"):
             raise ReadError("a relation stands where a value is needed", place(part))
-        terms, negative, open_indices = list[Expr](), False, set[str | None]()
+        terms, negative, bound = list[Expr](), False, list[set[str]]()
         for child in children(part) if kind(part) == "sum" else [part]:
             if kind(child) == "SIGN":
                 negative ^= child == "-"
                 continue
             reader = _Reader(self.scope)
             term = reader.product(deque(children(child)))
-            if escaped := term.free & open_indices:
-                raise ReadError(
-                    f"`{min(escaped)}` is used after the term that binds it: add brackets",
-                    place(child),
-                )
-            open_indices.add(reader.open_index)
+            for names in bound:
+                used = term.free.union(*map(indices, term.free - self.scope.declared))
+                # After a cyclic sum, a term in all of its letters is by custom outside it.
+                if (escaped := names & used - reader.bound) and (len(names) == 1 or escaped < names):
+                    cause = f"`{min(escaped)}` is used after the term that binds it: add brackets"
+                    raise ReadError(cause, place(child))
+            bound += [reader.bound] if reader.bound and reader.bound not in bound else []
             terms.append(-term if negative else term)
             negative = False
         return _joined(Op.ADD, terms)
@@ -170,6 +180,8 @@ class _Reader:
             if name := name_of(part):
                 return self.named(name, part, run)
             if kind(core(part)) == "operator":
+                if kind(part) == "power" and not _text(children(part)[-1]).isdigit():
+                    raise ReadError("this superscript may be a power or an inverse: put it after a bracket")
                 return self.suffixed(part, self.operator(core(part), run))
             return self.partial(part, run) or self.suffixed(part, self.atom(core(part)))
 
@@ -191,6 +203,8 @@ class _Reader:
         if isinstance(part, Token):
             if part.type == "SET":
                 raise ReadError("a set stands where a value is needed")
+            if part.type == "OPAQUE":
+                return roles.opaque(self.scope, part.value.source, part.value.cause)
             return _number(part) if part.type == "NUMBER" else INFINITY if part == "oo" else _EULER
         if kind(part) == "builtin":
             name, bracket = children(part)
@@ -218,11 +232,16 @@ class _Reader:
     def named(self, name: Name, part: Part, run: Run) -> Expr:
         scope = self.scope
         merges = name.variable in DIFFERENCES and name.variable not in scope.variables
-        if merges and part is core(part) and run and (changing := name_of(run[0])):
-            if name.stem == "d" and (changing.power or len(run) > 1):
-                raise ReadError(
-                    "this `d` may be a differential or a factor: declare `d real`", None, "d real"
-                )
+        if _side_by_side(run) and roles.is_expectation(scope, name, run[0]):
+            operand = self.factor(run) if first_token(run[0]) in ("[", "{") else self.product(run)
+            return variable(opaque_name(f"{name}{name.power and '^' + name.power}[{plain(operand)}]"))
+        if merges and run and (is_logarithm(run[0]) or name_of(run[0])):
+            changing, declaration = name_of(run[0]), f"{name} real"
+            cause = f"this `{name}` may be a differential or a factor: declare `{declaration}`"
+            if name.power or (changing and name.stem == "d" and (changing.power or len(run) > 1)):
+                raise ReadError(cause, declaration=declaration)
+            if not changing:
+                return roles.opaque(scope, f"{name} {plain(self.factor(run))}", cause, declaration)
             name, part = replace(changing, stem=name.stem + changing.stem), run.popleft()
         if name.power and name.labelled.function in scope.labels:
             name, part = name.labelled, core(part)
@@ -271,21 +290,18 @@ class _Reader:
             raise ReadError(f"`{name}` has nothing to act on")
         if name in ("log", "exp", "max", "min"):
             return self.prefixed(name, parameters, run)
-        first, *rest = run
-        body = self.product(run)
-        if not parameters:
-            return operators.symmetrised(self.scope, name, body)
-        result = operators.apply(self.scope, "partial" if name == "diff" else name, [body, *parameters], side)
-        index = parameters[0].name
-        later = (variable(use.name.variable) for each in rest for use in uses(Tree("term", [each])))
-        if name == "diff" and is_visible_bracket(first) and index in self.scope.reached(*later):
-            raise ReadError(
-                "it is unclear whether the derivative ends with this bracket: add brackets", place(first)
-            )
-        if name == "product" and body.op is Op.MUL and index not in self.scope.reached(body.args[-1]):
+        parts = [run.popleft() for _ in range(reach.parts_taken(part, run))]
+        body = self.product(deque(parts))
+        if name.endswith("product") and reach.may_outlast(self.scope, parts, body, parameters):
             raise ReadError("it is unclear whether the last factor is under the product sign: add brackets")
-        if name != "diff":
-            self.open_index = index
+        if not parameters:
+            self.bound = set(letters := operators.cycled(self.scope, body))
+            return operators.symmetrised(self.scope, name, body, letters)
+        result = operators.apply(self.scope, "partial" if name == "diff" else name, [body, *parameters], side)
+        if name == "diff":
+            reach.check_derivative(self.scope, parts, parameters)
+        else:
+            self.bound = set(parameters[0].free)
         return result
 
     def prefixed(self, name: str, base: list[Expr], run: Run) -> Expr:

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
-from proofs_check.spelling import GREEK, MARKED, script
+from proofs_check.spelling import GREEK, MARKED, is_opaque, script
+from proofs_check.statement import Op
 
 ELEMENTARY = frozenset({"exp", "log", "ln", "sqrt", "cbrt", "abs", "max", "min", "binomial", "factorial"})
 BUILTINS = ELEMENTARY | {"diff", "sum", "product", "integrate", "limit", "subs", "cases"}
@@ -13,6 +15,16 @@ UNSUPPORTED = re.compile(
     r"(arc|a)?(sin|cos|tan|cot|sec|csc)h?|floor|ceil|ceiling|sgn|sign|erfc?|gcd|det|sup|inf|arg|argm(ax|in)"
     r"|lg|Pr|Prob|Var|Cov|var|cov|mod"
 )
+# Each set of numbers: whether its members are integers, and how they compare with 0.
+SETS = {
+    name: (name[0] != "R", bound)
+    for bound, names in {
+        None: "R Z",
+        Op.GT: "R_++ R^++ R^+ R_>0 R^>0 R_+^* Z^+ Z_++ Z_>0 N^* N^+ N_+ N_>0 Z_ge1 N_ge1",
+        Op.GE: "R_+ R_ge0 R^ge0 R_0^+ Z_+ Z_ge0 N_0",
+    }.items()
+    for name in names.split()
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,6 +60,7 @@ class Name:
         return self.variable
 
 
+@lru_cache(maxsize=4096)
 def is_symbol(word: str) -> bool:
     """Whether the word is one letter, Latin or Greek, with any marks: `x`, `lambda`, `pbar`."""
     return MARKED.fullmatch(word) is not None
@@ -55,6 +68,6 @@ def is_symbol(word: str) -> bool:
 
 def indices(name: str) -> set[str]:
     """The letters that may index the name: i and t for `x_it` or `x_{i,t+1}`, none for `x_min`."""
-    words = re.findall("[A-Za-z]+", name.partition("_")[2])
+    words = re.findall("[A-Za-z]+", name if is_opaque(name) else name.partition("_")[2])
     run_together = (word for word in words if len(word) <= 3 and word not in GREEK | ELEMENTARY)
     return {*words, *"".join(run_together)}

@@ -6,12 +6,13 @@ import re
 from collections.abc import Sequence
 from itertools import islice, permutations
 
+from proofs_check.notation import plain
 from proofs_check.reading.errors import ReadError
 from proofs_check.reading.limits import MAX_CYCLED, MAX_ORDER
 from proofs_check.reading.names import indices
-from proofs_check.reading.scope import Scope
-from proofs_check.spelling import plain_name
-from proofs_check.statement import RELATIONS, Expr, Function, Op, node, number, variable
+from proofs_check.reading.scope import Scope, holds_opaque
+from proofs_check.spelling import is_opaque, opaque_name, plain_name
+from proofs_check.statement import INFINITY, RELATIONS, ZERO, Expr, Function, Op, node, number, variable
 
 _SIMPLE = {
     "exp": (Op.EXP, 1),
@@ -25,6 +26,7 @@ _SIMPLE = {
     "frac": (Op.DIV, 2),
 }
 _RANGED = {"sum": Op.SUM, "product": Op.PRODUCT, "integrate": Op.INTEGRAL}
+_BINDING = {*_RANGED, "int", "diff", "partial", "limit", "subs", "between"}
 _USAGE = {
     "diff": "diff(f, x) or diff(f, x, 2)",
     "limit": "limit(f, x, a)",
@@ -44,14 +46,15 @@ def apply(scope: Scope, name: str, args: Sequence[Expr], side: str | None = None
     conditions = [index for index, arg in enumerate(args) if is_condition(arg)]
     if conditions != (list(range(1, len(args), 2)) if name == "cases" else []):
         raise ReadError(f"a relation is out of place in `{name}`")
+    if name in _BINDING and holds_opaque(*args):  # which may hide the bound variable
+        return variable(opaque_name(f"{name}({', '.join(map(plain, args))}{side or ''})"))
     match name, args:
         case _ if name in _SIMPLE and len(args) == _SIMPLE[name][1]:
             return node(_SIMPLE[name][0], *args)
         case "log", [argument, base]:
             return node(Op.LOG, argument) / node(Op.LOG, base)
         case "root", [radicand, index]:
-            op = {number(2): Op.SQRT, number(3): Op.CBRT}.get(index)
-            return node(op, radicand) if op else radicand ** (1 / index)
+            return _root(radicand, index)
         case "max" | "min", [_, _, *_]:
             return node(Op(name), *args)
         case "cases", [_, _, *_]:
@@ -73,7 +76,31 @@ def apply(scope: Scope, name: str, args: Sequence[Expr], side: str | None = None
             if x.name not in body.free:
                 raise ReadError(f"`{plain_name(x.name)}` does not occur in what is evaluated")
             return body.substitute({x.name: point})
+        case "between", [body, low, high]:
+            if len(names := scope.reached(body) - {"e"} - scope.functions.keys() - scope.calls.keys()) != 1:
+                raise ReadError("it is unclear which variable these ends are for: write `_{x = a}^b`")
+            return apply(scope, name, [body, variable(names.pop()), low, high])
+        case "between", [body, x, low, high]:
+            return _at_end(scope, body, x, high) - _at_end(scope, body, x, low)
     raise ReadError(f"the arguments do not fit `{_USAGE.get(name, f'{name}(x)')}`")
+
+
+def _at_end(scope: Scope, body: Expr, x: Expr, end: Expr) -> Expr:
+    """An antiderivative at an end of its range, which is a limit where the integral may be improper."""
+    if end in (INFINITY, -INFINITY):
+        return apply(scope, "limit", [body, x, end])
+    if end == ZERO and any(part.op is Op.LOG for part in body.walk()):
+        return apply(scope, "limit", [body, x, end], "+")
+    return apply(scope, "subs", [body, x, end])
+
+
+def _root(radicand: Expr, index: Expr) -> Expr:
+    if op := {number(2): Op.SQRT, number(3): Op.CBRT}.get(index):
+        return node(op, radicand)
+    power = radicand ** (1 / index)
+    if index.op is not Op.NUMBER or index.number % 2 != 1:
+        return power
+    return node(Op.CASES, power, node(Op.GE, radicand, 0), -((-radicand) ** (1 / index)), node(Op.AND))
 
 
 def _bound_name(x: Expr) -> str:
@@ -143,16 +170,24 @@ def position_named(scope: Scope, function: str, x: Expr, count: int) -> int:
     )
 
 
-def symmetrised(scope: Scope, operator: str, body: Expr) -> Expr:
-    """A cyclic or symmetric sum or product, over the run of consecutive letters that the body uses."""
-    runs = [
-        run
-        for run in _runs(scope.variables - ({"e"} - scope.premised))
-        if len(run) >= 3 and body.free & set(run)
+def cycled(scope: Scope, body: Expr) -> list[str]:
+    """The run of consecutive letters that the term of a cyclic sum uses."""
+    runs = [run for run in _runs(scope.variables - ({"e"} - scope.premised)) if len(run) >= 3]
+    runs = [run for run in runs if body.free & set(run)] or [
+        run for run in runs if scope.reached(body) & set(run)
     ]
-    if len(runs) != 1 or len(runs[0]) > 5:
+    if len(runs) != 1 or len(run := runs[0]) > 5 or 3 <= len(scope.premised & set(run)) < len(run):
         raise ReadError("it is unclear which variables to cycle: use three to five in a row, such as a, b, c")
-    [run] = runs
+    for name in sorted(body.free):
+        if is_opaque(name) or (name not in scope.definitions and indices(name) & set(run)):
+            raise ReadError(f"`{plain_name(name)}` may change with the cycle: write the terms out")
+    return run
+
+
+def symmetrised(scope: Scope, operator: str, body: Expr, run: list[str]) -> Expr:
+    """A cyclic or symmetric sum or product."""
+    for name in run:
+        body = scope.exposing(name, body)
     if _size(body, MAX_CYCLED) > MAX_CYCLED:
         raise ReadError(f"the term to be cycled is longer than the limit of {MAX_CYCLED} operations")
     orders = permutations(run) if operator.startswith("sym") else (run[i:] + run[:i] for i in range(len(run)))

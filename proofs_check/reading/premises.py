@@ -24,26 +24,18 @@ from proofs_check.reading.grammar import (
     uses,
 )
 from proofs_check.reading.meaning import expression, placed
-from proofs_check.reading.names import Name, is_symbol
+from proofs_check.reading.names import SETS, Name, is_symbol
 from proofs_check.reading.operators import binding, is_condition
 from proofs_check.reading.scope import Scope
 from proofs_check.statement import PI, Definition, Op, links, node, variable
 
+_DECIMAL_COMMA = "a number stands alone between commas: decimals take a point, as in 0.5"
 _DECLARATION = re.compile(
     r"(?P<name>.*?[^\s\\])(?:[\s~]|\\[ ,;]|(?=\\text))+(?:\\text\w*\{\s*)?(?:is |are )?(?:an? )?"
-    r"(?P<sign>positive |nonnegative )?(?P<kind>integer|real|constant|function|sequence|name)s?[\s}$.]*",
+    r"(?=[a-z])(?P<sign>positive|non-?negative)? ?"
+    r"(?:(?P<kind>integer|real|constant|function|sequence|name)s?)?(?: numbers?)?[\s}$.]*",
     re.DOTALL,
 )
-# Each set: whether its members are integers, and their lower bound.
-_SETS = {
-    name: (name[0] != "R", bound)
-    for bound, names in {
-        None: "R Z",
-        Op.GT: "R_++ R^++ R^+ R_>0 R^>0 R_+^* Z^+ Z_++ Z_>0 N^* N^+ N_+ N_>0 Z_ge1 N_ge1",
-        Op.GE: "R_+ R_ge0 R^ge0 R_0^+ Z_+ Z_ge0 N_0",
-    }.items()
-    for name in names.split()
-}
 
 
 @dataclass
@@ -66,8 +58,8 @@ class Premises:
             for part in notation.parse(source, start + offset, latex=latex and not declared):
                 waiting.append(part)
                 if declared:
-                    sign = {"positive ": Op.GT, "nonnegative ": Op.GE}.get(declared["sign"])
-                    premises.declarations += [(declared["kind"], name, sign) for name in waiting]
+                    sign = {None: None, "positive": Op.GT}.get(declared["sign"], Op.GE)
+                    premises.declarations += [(declared["kind"] or "real", name, sign) for name in waiting]
                     waiting = []
                 elif kind(part) in ("chain", "conjunction"):
                     premises._add(waiting[:-1], part)
@@ -79,6 +71,8 @@ class Premises:
     def _add(self, subjects: list[Part], relation: Part) -> None:
         """Add a relation whose first side is shared by the subjects before it, as in `x, y > 0`."""
         first, *rest = children(relation)
+        if numbers := [subject for subject in subjects if not any(uses(subject))]:
+            raise ReadError(_DECIMAL_COMMA, place(numbers[0]))
         if self.relations and _is_open_range(self.relations[-1], relation):
             if not subjects:
                 raise ReadError(
@@ -96,17 +90,17 @@ class Premises:
         for subject in [*subjects, first]:
             if members is None or members.type != "SET":
                 self.relations.append(Tree(kind(relation), [subject, *rest]))
-            elif members in _SETS and len(rest) == 2:
-                integer, sign = _SETS[members]
+            elif members in SETS and len(rest) == 2:
+                integer, sign = SETS[members]
                 self.declarations.append(("integer" if integer else "real", subject, sign))
             else:
-                raise ReadError(
-                    "it is unclear what this set holds: write, say, `n integer, n >= 1`", members.start_pos
-                )
+                raise ReadError(_why_unclear(members, str(lone(subject) or "n")), members.start_pos)
 
     def _share_last_side(self, subjects: list[Part]) -> None:
         """Read the y of `0 < x, y`."""
         previous = children(self.relations[-1]) if self.relations else []
+        if not any(uses(subjects[0])) and previous:
+            raise ReadError(_DECIMAL_COMMA, place(subjects[0]))
         if len(previous) != 3 or not _is_name(previous[2]) or not all(map(_is_name, subjects)):
             raise ReadError(
                 "an assumption is a relation, or a declaration such as `n integer`", place(subjects[0])
@@ -138,6 +132,14 @@ class Premises:
             scope.assumptions += links(expression(scope, part))
 
 
+def _why_unclear(members: str, name: str) -> str:
+    if members == "N":
+        return (
+            f"ℕ may or may not hold 0: write `{name} integer, {name} >= 1` or `{name} integer, {name} >= 0`"
+        )
+    return "this set is not supported: write, say, `x, y > 0` or `n integer, n >= 1`"
+
+
 def _declare_number(scope: Scope, what: str, name: str) -> None:
     scope.declared.add(name)
     scope.variables.add(name)
@@ -151,11 +153,11 @@ def _declare_number(scope: Scope, what: str, name: str) -> None:
 
 
 def _items(text: str) -> Iterator[tuple[int, str]]:
-    """The pieces between commas that stand in no bracket, with their offsets."""
+    """The pieces between the commas and `and`s that stand in no bracket, with their offsets."""
     depth = start = 0
-    for mark in re.finditer(r"\\[,;]|[(\[{}\]),;]", text + ","):
+    for mark in re.finditer(r"\\[,;]|[(\[{}\]),;]|(?<=\s)and(?=\s)", text + ","):
         depth += (mark[0] in "([{") - (mark[0] in ")]}")
-        if mark[0] in ",;" and (not depth or mark.start() == len(text)):
+        if mark[0] in (",", ";", "and") and (not depth or mark.start() == len(text)):
             if (item := text[start : mark.start()]).strip(" \t\n$"):
                 yield start, item
             start = mark.end()

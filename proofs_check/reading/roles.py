@@ -6,10 +6,10 @@ import re
 
 from proofs_check.reading import operators
 from proofs_check.reading.errors import ReadError
-from proofs_check.reading.grammar import Use, core
+from proofs_check.reading.grammar import Part, Use, core, first_token
 from proofs_check.reading.names import UNSUPPORTED, Name
 from proofs_check.reading.scope import Scope
-from proofs_check.spelling import GREEK, plain_name
+from proofs_check.spelling import GREEK, opaque_name, plain_name
 from proofs_check.statement import Expr, Function, Op, variable
 
 
@@ -37,6 +37,20 @@ def is_call(scope: Scope, use: Use) -> bool:
         f"declare `{shown} function` or `{plain_name(name.variable)} real`",
         declaration=f"{shown} {'real' if name.stem in GREEK and not use.like_a_call else 'function'}",
     )
+
+
+def opaque(scope: Scope, source: str, cause: str, declaration: str | None = None) -> Expr:
+    if not scope.allows_opaque:
+        raise ReadError(cause, declaration=declaration)
+    return variable(opaque_name(source))
+
+
+def is_expectation(scope: Scope, name: Name, after: Part) -> bool:
+    """Whether a manuscript's E may be an operator here, as in `E[x]` or `E_t x`."""
+    known = scope.is_number(name.variable) or name.function in scope.functions
+    if name.stem != "E" or known or not scope.allows_opaque:
+        return False
+    return first_token(after) in ("[", "{") or re.fullmatch(r"[0t]([+-]\w)?", name.subscript) is not None
 
 
 def number_named(scope: Scope, name: Name) -> Expr:

@@ -6,20 +6,27 @@ import re
 from collections.abc import Iterable, Mapping
 from copy import copy
 from dataclasses import dataclass, field, fields, replace
+from functools import lru_cache
 from graphlib import CycleError, TopologicalSorter
 
 from proofs_check.reading.errors import ReadError
-from proofs_check.reading.grammar import Part, name_of, uses
+from proofs_check.reading.grammar import Part, is_logarithm, name_of, uses
 from proofs_check.reading.names import is_symbol
+from proofs_check.spelling import is_opaque
 from proofs_check.statement import BINDERS, ONE, Definition, Expr, Op, Statement, node, variable
 
 _E = variable("e")
 DIFFERENCES = frozenset({"d", "Delta"})  # with a name after it, each may be part of one symbol
 
 
+@lru_cache(maxsize=4096)
 def names_in(expr: Expr) -> frozenset[str]:
     """The free variables and the functions called."""
     return expr.free | {part.function.name for part in expr.walk() if part.op is Op.CALL}
+
+
+def holds_opaque(*exprs: Expr) -> bool:
+    return any(is_opaque(name) for expr in exprs for name in expr.free)
 
 
 def needs(definition: Definition) -> frozenset[str]:
@@ -48,6 +55,7 @@ class Scope:
     last_called: dict[str, bool | None] = field(default_factory=dict)  # or last a factor; None if both
     shifted: set[str] = field(default_factory=set)  # stems seen with an index such as t + 1
     e_is_effort: bool = False
+    allows_opaque: bool = False  # an expectation or the like may stand as one quantity
 
     def copy(self) -> Scope:
         return Scope(*(copy(getattr(self, each.name)) for each in fields(self)))
@@ -55,9 +63,9 @@ class Scope:
     def notice(self, parts: Iterable[Part], *, premise: bool = False) -> None:
         """Learn which names stand as variables in these formulas."""
         for use in (use for part in parts for use in uses(part)):
-            name = use.name
-            before_name = use.following is not None and name_of(use.following) is not None
-            if use.arguments is None and not (before_name and name.variable in DIFFERENCES):
+            name, after = use.name, use.following
+            merges = name.variable in DIFFERENCES and after and (name_of(after) or is_logarithm(after))
+            if use.arguments is None and not merges:
                 self.variables |= {name.variable, name.labelled.variable}
                 self.premised |= {name.variable} if premise else set()
 
@@ -112,6 +120,8 @@ class Scope:
                 f"`{clash[0]}` is both defined and declared an integer: assume its equation instead"
             )
         bodies = [definition.body for definition in definitions]
+        if holds_opaque(*bodies):
+            raise ReadError("a definition cannot hold an opaque quantity, which hides its variables")
         _check_arities((claim, *assumptions, *bodies), definitions)
         e_is_variable = "e" not in self.constants and (
             "e" in self.declared

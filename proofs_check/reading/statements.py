@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from functools import lru_cache
 
 from proofs_check.reading.errors import ReadError
 from proofs_check.reading.formulas import Notation, is_latex
@@ -49,7 +50,7 @@ def _quoting(text: str) -> Iterator[None]:
 
 
 def _read(claim: object, assume: list[object], let: list[object]) -> tuple[Scope, Expr]:
-    scope, notation = Scope(), Notation()
+    scope, letters = Scope(), frozenset[str]()
     if not all(isinstance(item, str) for item in (claim, *assume, *let)):
         from proofs_check.reading.from_sympy import take_sympy
 
@@ -57,12 +58,13 @@ def _read(claim: object, assume: list[object], let: list[object]) -> tuple[Scope
     parts = []
     if isinstance(claim, str):
         with _quoting(claim):
-            parts = notation.parse(claim)
+            parts = Notation().parse(claim)
         scope.notice(parts)
         if is_latex(claim):
-            notation.letters = scope.variables
+            listed = (re.findall(r"\b[A-Za-z]\b", text) for text in assume if isinstance(text, str))
+            letters = frozenset(scope.variables.union(*listed))
     _read_premises(
-        scope, notation, *([item for item in each if isinstance(item, str)] for each in (assume, let))
+        scope, letters, *([item for item in each if isinstance(item, str)] for each in (assume, let))
     )
     if isinstance(claim, str):
         with _quoting(claim):
@@ -75,16 +77,27 @@ def _read(claim: object, assume: list[object], let: list[object]) -> tuple[Scope
     return scope, claim
 
 
-def _read_premises(scope: Scope, notation: Notation, assume: list[str], let: list[str]) -> None:
+# A paper's claims share their premises. Only the parse is kept: a meaning depends on what else is declared.
+@lru_cache(maxsize=1024)
+def _premises(text: str, letters: frozenset[str]) -> Premises:
+    return Premises.parse(Notation(letters=letters), text)
+
+
+@lru_cache(maxsize=1024)
+def _lets(text: str) -> list[Let]:
+    return Let.parse(Notation(), text)
+
+
+def _read_premises(scope: Scope, letters: frozenset[str], assume: list[str], let: list[str]) -> None:
     """Declare every name first, so that the order of the premises does not matter."""
     premises, lets = [], []
     for text in assume:
         with _quoting(text):
-            premises.append((text, Premises.parse(notation, text)))
+            premises.append((text, _premises(text, letters)))
             premises[-1][1].declare(scope)
     for text in let:
         with _quoting(text):
-            for each in Let.parse(Notation(), text):
+            for each in _lets(text):
                 each.declare(scope)
                 lets.append((text, each))
     for text, each in lets:

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from proofs_check.reading.errors import ReadError
 from proofs_check.reading.limits import MAX_NESTING
 from proofs_check.reading.pasted import respelled
+from proofs_check.spelling import GREEK
 
 
 class Tex(NamedTuple):
@@ -24,20 +25,26 @@ def commands(names: str) -> frozenset[str]:
 
 
 TEXT = commands("text textrm textit textnormal textup textsf texttt textsc textbf mbox hbox emph")
+OPENING = frozenset({"{", r"\begin", "(", "[", r"\{", r"\lvert"})
+CLOSING = frozenset({"}", r"\end", ")", "]", r"\}", r"\rvert"})
 _TOKEN = re.compile(r"\\[A-Za-z@]+|\\.|\s+|.", re.DOTALL)
 _SIZE = re.compile(r"\\(?:m?(?P<left>left)|m?(?P<right>right)|middle|[bB]igg?(?:(?P<l>l)|(?P<r>r)|m)?)")
 _UNSEEN = {" ", "~", "&", "\\ "} | commands(
     ", ; : ! > / quad qquad enspace thinspace medspace thickspace negthinspace negmedspace negthickspace "
     "hfill displaystyle textstyle scriptstyle scriptscriptstyle limits nolimits nonumber notag qedhere qed "
     "strut mathstrut blacksquare square Box checkmark allowbreak relax protect ensuremath mathop mathord "
-    "mathbin mathrel mathopen mathclose boxed smash substack mathclap mathllap mathrlap lefteqn shoveleft "
-    "shoveright MoveEqLeft displaybreak xspace small footnotesize scriptsize tiny normalsize large Large "
+    "mathbin mathrel mathopen mathclose boxed substack mathclap mathllap mathrlap lefteqn shoveleft "
+    "shoveright Aboxed xspace small footnotesize scriptsize tiny normalsize large Large "
     "noindent centering smallskip medskip bigskip"
 )
 _UNSEEN_WITH_ARGUMENT = commands(
     "label tag hspace vspace mspace phantom hphantom vphantom color textcolor footnote hypertarget"
 )
+_UNSEEN_WITH_OPTION = commands("MoveEqLeft displaybreak pagebreak nopagebreak linebreak smash")
 _BRACES = commands("underbrace overbrace underbracket overbracket")
+_FACTOR = re.compile(
+    rf"[A-Za-z0-9^]|\\(cdot|times|[dt]?frac|sqrt|ln|log|exp|sum|int|{'|'.join(sorted(GREEK))})"
+)
 _STACKED = commands("overset underset stackrel")
 _SYNONYMS = {
     f"\\{name}": meaning
@@ -53,6 +60,7 @@ _SYNONYMS = {
         "*": "ast star",
         "/": "div slash",
         "|": "vert",
+        r"\|": "Vert lVert rVert",
         "[": "lbrack",
         "]": "rbrack",
         r"\{": "lbrace",
@@ -64,7 +72,7 @@ _SYNONYMS = {
         r"\hat": "widehat",
         r"\tilde": "widetilde",
         r"\underline": "ubar underbar",
-        r"\mathcal": "mathscr cal",
+        r"\mathcal": "cal",
         r"\boldsymbol": "mathbf bold bm pmb vec bf",
         r"\mathbb": "mathbbm mathds Bbb",
         r"\mathrm": "operatorname mathit mathsf mathtt mathnormal",
@@ -92,8 +100,7 @@ def _ended(text: str) -> str:
 
 def outermost(tokens: Sequence[Tex], *, brackets: bool = True) -> Iterator[int]:
     """The positions of the tokens that stand in no group or environment, nor in a bracket."""
-    opening = {"{", r"\begin"} | ({"(", "[", r"\{", r"\lvert"} if brackets else set())
-    closing = {"}", r"\end"} | ({")", "]", r"\}", r"\rvert"} if brackets else set())
+    opening, closing = (OPENING, CLOSING) if brackets else (("{", r"\begin"), ("}", r"\end"))
     depth = 0
     for index, token in enumerate(tokens):
         if token.text in opening:
@@ -188,14 +195,13 @@ def tidied(tokens: Iterable[Tex], *, keep: frozenset[str] = frozenset()) -> list
         elif text in _UNSEEN_WITH_ARGUMENT or text in _STACKED:
             stream.accept("*")
             stream.argument()
+        elif text in _UNSEEN_WITH_OPTION:
+            stream.optional()
         elif text.endswith("intertext"):
             stream.argument()
             tidy.append(Tex(r"\\", at))
         elif text in _BRACES:
-            body = stream.argument()
-            if stream.accept("_", "^"):
-                stream.argument()
-            stream.push(body)
+            _unbrace(stream, tidy[-1].text if tidy else "")
         elif size := _SIZE.fullmatch(text):
             _delimit(stream, size, tidy, lefts)
         elif text == r"\not" and stream.accept("="):
@@ -209,6 +215,18 @@ def tidied(tokens: Iterable[Tex], *, keep: frozenset[str] = frozenset()) -> list
             if text in (r"\\", r"\operatorname"):
                 _skip_options(stream)
     return tidy
+
+
+def _unbrace(stream: Stream, before: str) -> None:
+    """Drop the note of an underbrace. A sum under one, beside a factor, has two readings."""
+    body = stream.argument()
+    if stream.accept("_", "^"):
+        stream.argument()
+    after = stream.peek()
+    is_sum = sum(any(token.text.strip() for token in term) for term in split(body, "+", "-")) > 1
+    if is_sum and (before == ")" or after == "(" or _FACTOR.fullmatch(before) or _FACTOR.fullmatch(after)):
+        body.append(Tex(r"\braced", stream.at))
+    stream.push(body)
 
 
 def _letters(stream: Stream) -> list[Tex]:
@@ -237,7 +255,7 @@ def _delimit(stream: Stream, size: re.Match[str], tidy: list[Tex], lefts: list[i
     opens, closes = size["left"] or size["l"], size["right"] or size["r"]
     if not invisible and (opens or closes) and stream.accept("|", r"\vert", r"\lvert", r"\rvert"):
         at = stream.at
-        if opened is not None and stream.peek() == "_":
+        if opened is not None and stream.peek() in ("_", "^"):
             tidy[opened:] = [Tex(r"\evaluated", at), *braced(tidy[opened:], at)]
         else:
             tidy.append(Tex(r"\lvert" if opens else "|" if stream.peek() == "_" else r"\rvert", at))

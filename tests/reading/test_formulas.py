@@ -95,6 +95,18 @@ def test_traps_that_must_not_be_read(trap):
         (r"\frac{\Delta y}{\Delta x}", "Deltay/Deltax"),
         (r"\begin{cases} a & \text{if } x < 0, \\ b & \text{otherwise} \end{cases}", "cases(a, x < 0, b)"),
         (r"x \in (0, \infty)", "0 < x"),
+        (r"x \in \mathbb{R}_{++}", "x > 0"),
+        (r"\log_2 8", "log(8)/log(2)"),
+        (r"\mathcal{L} - \mathscr{L} + ϱ - ρ", "Lcal - Lscr + varrho - rho"),
+        (r"\boldsymbol{\partial}_{xy} F(x, y) + \partial_{xx} u(x)", "F^(1,1)(x, y) + u''(x)"),
+        (r"a\mathbb{1}\{x > 0\} + \mathbf{1}_{\{y \le a\}}", "a*cases(1, x > 0, 0) + cases(1, y <= a, 0)"),
+        (r"\sum_{k=1}^n k / \sum_{k=1}^n k^2", "sum(k, k, 1, n)/sum(k^2, k, 1, n)"),
+        (r"\lim_{x \to 0} x \lim_{x \to 0} x^2", "limit(x, x, 0)*limit(x^2, x, 0)"),
+        (r"\sum_{cyc} a^2 - 3abc", "a^2 + b^2 + c^2 - 3*a*b*c"),
+        (r"b\left[\frac{x^2}{2}\right]_1^a", "b*(a^2/2 - 1^2/2)"),
+        (r"\left. ax \right|_{x=1}^{x=b}", "a*b - a*1"),
+        (r"[x \ln x]^\infty_0", "limit(x*log(x), x, oo) - limit(x*log(x), x, 0+)"),
+        (r"x \displaybreak[0] + y^{}a", "x + y*a"),
     ],
 )
 def test_reading(text, reading):
@@ -112,10 +124,23 @@ def test_reading(text, reading):
         (r"{a+b}^2", "print no bracket"),
         (r"\sum_{k=1}^n k + k^2", "after the term that binds it"),
         (r"\prod_{k=1}^n k x", "under the product"),
-        (r"\frac{d}{dx}(x+1)x", "ends with this bracket"),
+        (r"\frac{d}{dx}(x+1)x", "ends with this factor"),
         (r"\frac{d}{dx} u(y)", "no argument of `u`"),
         (r"\int_0^1 dx\, x", "after the integrand"),
         (r"\sum_{t=1}^n c_{t+1}", "`c sequence`"),
+        (r"\sum_{k=1}^n k + c_k", "after the term that binds it"),
+        (r"\sum_{cyc} a^2 + bc", "after the term that binds it"),
+        (r"\sum_{cyc} a b c h_a", "may change with the cycle"),
+        (r"\prod_{cyc} (a+b) \sum_{cyc} c", "under the product"),
+        (r"\partial_x u(x) \partial_x F(x)", "ends with this factor"),
+        (r"\frac{d \ln y}{d \ln x}", "a derivative is read as"),
+        (r"\Delta \ln x", "differential or a factor"),
+        (r"\ln^{-1} x", "inverse"),
+        ("$e^-x$", "one digit or sign"),
+        ("$√12$", "one digit or sign"),
+        (r"\underbrace{a+b}_{c} x", "no bracket"),
+        ("[ax]_{0}^1", "which variable"),
+        (r"x^2 + x \Big|_{x=0}^1", "how many terms"),
         ("g(x)", "`g function`"),
         ("u + 1", "no argument"),
         ("F^{-1}(x)", "inverse"),
@@ -132,6 +157,7 @@ def test_reading(text, reading):
         ("x > 0 or y > 0", "operator is missing"),
         ("(a + b]", "closed by"),
         ("x +", "operand is missing"),
+        (r"\int_0^1 {}", "ends too soon"),
         ("", "no formula"),
         ("(" * 51 + "x" + ")" * 51, "limit of 50"),
         ("\\frac1" * 2000 + "x", "limit of"),
@@ -176,16 +202,33 @@ def test_decimals_are_exact():
         ("x positive integer", ("x integer", "x > 0")),
         (r"lambda*x > 0, \delta < 1", ("lambda*x > 0", "delta < 1")),
         ("3xy = 1", ("3*x*y = 1",)),
+        ("x, y, z positive and xyz = 1", ("x > 0", "y > 0", "z > 0", "x*y*z = 1")),
+        ("x, y non-negative real numbers", ("x >= 0", "y >= 0")),
     ],
 )
 def test_assumptions(assume, shown):
     assert described(read_statement(r"x \ne y", assume), "given").assumptions == shown
 
 
-@pytest.mark.parametrize("assume", ["0 < x, y < 1", r"n \in \mathbb{N}", "x", "x + 1 integer"])
-def test_unclear_assumptions_are_refused(assume):
-    with pytest.raises(ReadError):
+@pytest.mark.parametrize(
+    ("assume", "advice"),
+    [
+        ("0 < x, y < 1", r"x, y in \(0, 1\)"),
+        (r"k \in \mathbb{N}", "`k integer, k >= 1` or `k integer, k >= 0`"),
+        ("x", "a relation, or a declaration"),
+        ("x + 1 integer", "declared of a name"),
+        ("0,5 < x", "decimals take a point"),
+        ("x < 0,5", "decimals take a point"),
+    ],
+)
+def test_unclear_assumptions_are_refused(assume, advice):
+    with pytest.raises(ReadError, match=advice):
         read_statement("x = y", assume)
+
+
+def test_a_premise_read_before_takes_its_meaning_from_the_new_statement():
+    readings = [read_statement("x = 1", ["g(x + 1) > 0", role]) for role in ("g function", "g real")]
+    assert [plain(each.assumptions[0]) for each in readings] == ["g(x + 1) > 0", "g*(x + 1) > 0"]
 
 
 @pytest.mark.parametrize(
@@ -196,6 +239,8 @@ def test_unclear_assumptions_are_refused(assume):
         ("diff(e^2, e) = 2*e", (), (), "proved"),
         ("p_S^2 >= 0", "p_S^2 name", (), "refuted"),
         ("pi > 3", (), (), "refuted"),
+        (r"\sqrt[5]{x} < 0", "x < 0", (), "proved"),
+        (r"\sum_{cyc} m = 2(a + b + c)", (), "m = a + b", "proved"),
         ("pi > 3", "pi constant", (), "proved"),
         ("diff(c, x) = 0", "c constant", (), "proved"),
         ("a = 3", (), ["a = b + 1", "b = 2"], "proved"),

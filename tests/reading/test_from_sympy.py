@@ -51,6 +51,8 @@ def test_flags_become_assumptions_and_text_may_be_mixed_in():
         (x + 1, "not a relation"),
         (sympy.Eq(x, sympy.Symbol("x", positive=True)), "two different"),
         (sympy.Symbol("m", even=True) > 1, "`even`"),
+        (sympy.Symbol("c", rational=True) > 1, "`rational`"),
+        (sympy.Function("G", positive=True)(x) > 1, "`positive` of the function"),
         (3, "neither a text"),
     ],
     ids=str,

@@ -65,6 +65,7 @@ def test_any_text_is_read_or_cleanly_refused():
         x y e d 1 2. ( ) [ ] { } { } ^ _ ' + - * / = < , | ! & $ \ \\ é ² ₁ δ √ \frac \sqrt \sum \int \lim
         \to \ln \left \right \bar \dot \partial \text \mathrm \in \mathbb \begin{cases} \end{cases} \infty
         \over diff sum limit max u( dx _{k=1}^n _0^1 integer function name and \{ \} \max \binom \rm
+        \| \Pr \sup \mathbb{1} \mathbb{E} \boldsymbol \underbrace _{cyc} \prod
         """
     outcomes = set()
     for _ in range(6000):

@@ -1,0 +1,140 @@
+"""What the prover cannot reason about, such as an expectation, taken whole as one quantity.
+
+Only its extent is read. Where that is in doubt more is taken, which can lose a proof and never make one.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import islice, pairwise
+
+from proofs_check.reading.errors import ReadError
+from proofs_check.reading.latex_forms import take_limits
+from proofs_check.reading.latex_names import spelled, starts_name
+from proofs_check.reading.tex import CLOSING, OPENING, Stream, Tex, commands, joined, outermost, split
+
+_LONGEST = 1500  # tokens
+_COMPARISONS = frozenset("=<>:") | commands("le ge ne in")
+_STOPS = _COMPARISONS | frozenset(",;&") | commands(r"\ land gap equiv mid")
+_OPTIMA = commands("max min sup inf arg argmax argmin limsup liminf")
+_MOMENTS = commands("Pr Prob Var Cov var cov mathbb")
+_SUMS = commands("sum prod")
+HEADS = _OPTIMA | _MOMENTS | _SUMS | commands("int |")
+_CAUSES = {
+    **dict.fromkeys(_OPTIMA, "an optimum over a variable or a set is not supported"),
+    **dict.fromkeys(_MOMENTS, "expectations, probabilities and other operators are not supported"),
+    **dict.fromkeys(_SUMS, r"this needs its index and both ends, as in `_{k=1}^n`, or else `_{cyc}`"),
+    r"\int": "an integral needs both of its limits",
+    r"\|": "norms are not supported",
+    r"\frac": r"a derivative is read as `\frac{\partial f}{\partial x}`, where x is a variable",
+}
+
+
+@dataclass(frozen=True)
+class Opaque:
+    source: str
+    cause: str  # why it is refused where a step may be refuted
+
+    def __str__(self) -> str:
+        return self.source
+
+
+def take_opaque(stream: Stream, *, added: bool, in_bars: bool) -> Opaque:
+    """The quantity at the front of the stream. `added`: no factor or minus sign stands before it."""
+    tokens = list(islice(stream.rest, _LONGEST))
+    head, ends = tokens[0], _term_ends(tokens, in_bars)
+    cause = _CAUSES[head.text]
+    end = _norm_end(tokens) if head.text == r"\|" else _operand_end(tokens, ends)
+    if end is None or end == _LONGEST:
+        raise ReadError(cause, head.at)
+    if head.text != r"\|" and end > ends[0] and not added:
+        raise ReadError(f"{cause}, and it is unclear how far this one reaches", head.at)
+    return Opaque(joined(stream.take() for _ in range(end)), cause)
+
+
+def _term_ends(tokens: Sequence[Tex], in_bars: bool) -> list[int]:
+    """Where each term ends, up to the end of the side or bracket that the tokens start in."""
+    ends, depth = list[int](), 0
+    for index, (before, (text, _)) in enumerate(pairwise(tokens), start=1):
+        depth += (text in OPENING) - (text in CLOSING)
+        if depth < 0 or (not depth and (text in _STOPS or (in_bars and text == "|"))):
+            return [*ends, index]
+        if not depth and text in ("+", "-", r"\pm", r"\mp") and before.text not in ("^", "_", "/", r"\cdot"):
+            ends.append(index)
+    return [*ends, len(tokens)]
+
+
+def _norm_end(tokens: list[Tex]) -> int | None:
+    _, inside, *after = split(tokens, r"\|", brackets=False)
+    if not (inside and after) or inside[-1].text in "+-":
+        return None
+    stream = Stream(tokens[len(inside) + 2 :])
+    take_limits(stream)
+    return len(tokens) - len(stream.rest)
+
+
+def _operand_end(tokens: list[Tex], ends: list[int]) -> int | None:
+    head, stream = tokens[0].text, Stream(tokens[1 : ends[0]])
+    letter = spelled(stream.argument()) if head == r"\mathbb" else ""
+    under = take_limits(stream)[0]
+    if head == r"\frac":
+        return ends[0]
+    if not (stream.rest or letter):
+        return None
+    if head == r"\int":
+        return next((end for end in ends if _holds(tokens[:end], "d")), None)
+    if head in _SUMS:
+        # A later term that uses the index may be under the sum too.
+        bound = {token.text for token in split(under, *_COMPARISONS)[0]} if under else set[str]()
+        later = (tokens[start:end] for start, end in pairwise(ends))
+        open_terms = (term for term in later if not _holds(term, head))
+        reaches = any(_holds(term, text) for term in open_terms for text in bound if starts_name(text))
+        return ends[-1] if reaches else ends[0]
+    bracket = _take_bracket(stream)
+    if head in _OPTIMA:
+        return ends[0] if bracket == r"\{" and not stream.rest else ends[-1]
+    # E(1 + r) x is by custom the expectation of the product, and P(A) x is not.
+    return ends[0] - len(stream.rest) if bracket and (letter, bracket) != ("E", "(") else ends[0]
+
+
+def _holds(tokens: Sequence[Tex], text: str) -> bool:
+    return any(token.text == text for token in tokens)
+
+
+def _take_bracket(stream: Stream) -> str:
+    """Take the bracket at the front, with any braces around it and scripts after it, and give its kind."""
+    tokens = list(stream.rest)
+    opening = next((token.text for token in tokens if token.text != "{"), "")
+    if opening not in ("(", "[", r"\{"):
+        return ""
+    depth = 0
+    for text, _ in stream:
+        if not (depth := depth + (text in OPENING) - (text in CLOSING)):
+            break
+    take_limits(stream)
+    return opening
+
+
+def take_indicated(stream: Stream) -> list[Tex] | None:
+    r"""The condition of an indicator at the front, such as `\mathbb{1}\{x > 0\}`, which is read exactly."""
+    if stream.peek() not in (r"\mathbb", r"\boldsymbol"):
+        return None
+    tokens = list(islice(stream.rest, _LONGEST))
+    ahead = Stream(tokens[1:])
+    if spelled(ahead.argument()) not in ("1", "I" if tokens[0].text == r"\mathbb" else "1"):
+        return None
+    ahead.accept("_")
+    start = len(tokens) - len(ahead.rest)
+    if ahead.peek() == "{":
+        ahead.argument()
+    else:
+        _take_bracket(ahead)
+    condition = tokens[start : (end := len(tokens) - len(ahead.rest))]
+    while condition and not list(outermost(condition)):
+        condition = condition[1:-1]
+    if not any(condition[index].text in _COMPARISONS for index in outermost(condition)):
+        return None
+    for _ in range(end):
+        stream.take()
+    return condition
