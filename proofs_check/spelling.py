@@ -28,15 +28,15 @@ ACCENTS = {
     "scr": r"\mathscr",
     "bold": r"\boldsymbol",
 }
-RAISED = {"star": "*", "dagger": r"\dagger", "circ": r"\circ", "prime": r"\prime"}
-_MARK = "|".join([*ACCENTS, *RAISED])
-MARKED = re.compile(rf"({'|'.join(sorted(GREEK))}|[A-Za-z])((?:{_MARK})*)")
+RAISED = {"star": "*", "dagger": r"\dagger", "circ": r"\circ", "sharp": r"\sharp", "prime": r"\prime"}
+MARK = "|".join([*ACCENTS, *RAISED])
+MARKED = re.compile(rf"({'|'.join(sorted(GREEK))}|[A-Za-z])((?:{MARK})*)")
 _PARTS = re.compile(r"(.[^_]*)(?:_(\{.*\}|[^_].*?))?(?:__(.+))?")
 
 
 def script(text: str) -> str:
-    """A subscript or label as it stands in a name."""
-    return text if text.isalnum() else f"{{{text}}}"
+    """A subscript or label as it stands in a name, where 1+t is t+1."""
+    return text if text.isalnum() else "{" + re.sub(r"^(\d+)\+([A-Za-z]+)$", r"\2+\1", text) + "}"
 
 
 def opaque_name(source: str) -> str:
@@ -63,7 +63,7 @@ def latex_name(name: str) -> str:
     raised = []
     if marked := MARKED.fullmatch(stem):
         text = _word(marked[1])
-        for mark in re.findall(_MARK, marked[2]):
+        for mark in re.findall(MARK, marked[2]):
             if mark in ACCENTS:
                 text = f"{ACCENTS[mark]}{{{text}}}"
             else:

@@ -184,7 +184,7 @@ def take_approach(stream: Stream) -> tuple[list[Tex], list[Tex], str]:
     """The variable, the point and the side under a limit sign."""
     under = take_limits(stream)[0]
     for arrow, side in _SIDES.items():
-        if len(parts := split(under, arrow)) == 2:
+        if len(parts := split(under, arrow)) == 2 and not spelled(parts[0]).endswith(("+", "-")):
             x, point = parts
             if mark := re.search(r"[\^_]\{([+-])\}$|[\^_]?([+-])$", "".join(token.text for token in point)):
                 return x, point[: -len(mark[0])], mark[1] or mark[2]
@@ -236,6 +236,7 @@ def unpunctuated(tokens: list[Tex]) -> list[Tex]:
 
 def _condition(tokens: list[Tex], at: int) -> list[Tex]:
     stream, condition, otherwise = Stream(tokens), list[Tex](), False
+    stream.accept(":")
     for token in stream:
         if token.text not in UPRIGHT:
             condition.append(token)

@@ -18,7 +18,11 @@ _LETTERS = {f"\\{word}": word for word in GREEK} | {
     r"\Thorn": "Thorn",
 }
 _ACCENTS = {command: mark for mark, command in ACCENTS.items()} | {r"\ddot": "dot"}
-_RAISED = {command: mark for mark, command in RAISED.items()} | {"'": "prime", r"\dag": "dagger"}
+_RAISED = {command: mark for mark, command in RAISED.items()} | {
+    "'": "prime",
+    r"\dag": "dagger",
+    r"\#": "sharp",
+}
 UPRIGHT = (r"\mathrm", r"\text")
 _UPRIGHT_COMMANDS = {"e": r"\euler", "and": r"\land"}
 

@@ -26,6 +26,7 @@ from proofs_check.reading.grammar import (
     is_logarithm,
     is_visible_bracket,
     kind,
+    lone,
     name_of,
     parse,
     place,
@@ -183,6 +184,9 @@ class _Reader:
                 if kind(part) == "power" and not _text(children(part)[-1]).isdigit():
                     raise ReadError("this superscript may be a power or an inverse: put it after a bracket")
                 return self.suffixed(part, self.operator(core(part), run))
+            if run and is_visible_bracket(core(run[0])) and (name := _inverted(self.scope, part)):
+                after = run.popleft()
+                return self.suffixed(after, roles.raised_call(self.scope, name, self.values(core(after))))
             return self.partial(part, run) or self.suffixed(part, self.atom(core(part)))
 
     def suffixed(self, part: Part, value: Expr) -> Expr:
@@ -258,13 +262,8 @@ class _Reader:
         superscript = _text(children(part)[-1]) if kind(part) == "power" else ""
         if orders := re.fullmatch(r"\((\d(?:,\d)*)\)", superscript):
             return roles.call(self.scope, name, args, tuple(map(int, orders[1].split(","))))
-        if part is not core(part) and not (superscript.isdigit() and len(children(part)) == 2):
-            declaration = f"{name.function}^{{{name.power}}} function"
-            raise ReadError(
-                "this superscript may be a power, an inverse or a label: "
-                f"put a power after the bracket, or declare `{declaration}`",
-                declaration=declaration,
-            )
+        if part is not core(part) and not (re.fullmatch("[2-9]", superscript) and len(children(part)) == 2):
+            return roles.raised_call(self.scope, name, args)
         return self.suffixed(part, roles.call(self.scope, name, args))
 
     def partial(self, part: Part, run: Run) -> Expr | None:
@@ -319,6 +318,17 @@ class _Reader:
                 f"it is unclear how far `{name}` reaches: put its argument in brackets", place(run[0])
             )
         return operators.apply(self.scope, name, [argument, *base])
+
+
+def _inverted(scope: Scope, part: Part) -> Name | None:
+    """The function in `(u')^{-1}`."""
+    if kind(part) != "power" or kind(core(part)) != "bracket" or _text(children(part)[-1]) != "-1":
+        return None
+    name = name_of(token) if (inside := contents(core(part))) and (token := lone(inside[0])) else None
+    is_function = (
+        name and not scope.is_number(name.variable) and (name.primes or name.function in scope.calls)
+    )
+    return replace(name, power="-1") if name and is_function else None
 
 
 def _text(part: Part) -> str:

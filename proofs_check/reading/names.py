@@ -6,7 +6,7 @@ import re
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
-from proofs_check.spelling import GREEK, MARKED, is_opaque, script
+from proofs_check.spelling import GREEK, MARK, MARKED, is_opaque, script
 from proofs_check.statement import Op
 
 ELEMENTARY = frozenset({"exp", "log", "ln", "sqrt", "cbrt", "abs", "max", "min", "binomial", "factorial"})
@@ -15,6 +15,8 @@ UNSUPPORTED = re.compile(
     r"(arc|a)?(sin|cos|tan|cot|sec|csc)h?|floor|ceil|ceiling|sgn|sign|erfc?|gcd|det|sup|inf|arg|argm(ax|in)"
     r"|lg|Pr|Prob|Var|Cov|var|cov|mod"
 )
+_SPELLED = re.compile(f"({'|'.join(sorted(GREEK))}|{MARK})")
+_RUN_TOGETHER = re.compile("[A-Za-z]{2,3}|[i-nr-t]+")
 # Each set of numbers: whether its members are integers, and how they compare with 0.
 SETS = {
     name: (name[0] != "R", bound)
@@ -69,5 +71,14 @@ def is_symbol(word: str) -> bool:
 def indices(name: str) -> set[str]:
     """The letters that may index the name: i and t for `x_it` or `x_{i,t+1}`, none for `x_min`."""
     words = re.findall("[A-Za-z]+", name if is_opaque(name) else name.partition("_")[2])
-    run_together = (word for word in words if len(word) <= 3 and word not in GREEK | ELEMENTARY)
+    words += [piece for word in words for piece in _SPELLED.split(word) if piece]
+    run_together = (
+        word for word in words if _RUN_TOGETHER.fullmatch(word) and word not in GREEK | ELEMENTARY
+    )
     return {*words, *"".join(run_together)}
+
+
+def varies_with(name: str, bound: str) -> bool:
+    """Whether the bound variable may stand in the name's subscript. Its marks and digits are not compared."""
+    stem = re.split(r"[_\d]", bound)[0]
+    return (marked[1] if (marked := MARKED.fullmatch(stem)) else stem) in indices(name)

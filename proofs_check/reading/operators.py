@@ -9,7 +9,7 @@ from itertools import islice, permutations
 from proofs_check.notation import plain
 from proofs_check.reading.errors import ReadError
 from proofs_check.reading.limits import MAX_CYCLED, MAX_ORDER
-from proofs_check.reading.names import indices
+from proofs_check.reading.names import indices, varies_with
 from proofs_check.reading.scope import Scope, holds_opaque
 from proofs_check.spelling import is_opaque, opaque_name, plain_name
 from proofs_check.statement import INFINITY, RELATIONS, ZERO, Expr, Function, Op, node, number, variable
@@ -113,7 +113,7 @@ def binding(scope: Scope, body: Expr, x: Expr) -> Expr:
     """The body, checked for names that would not move with x as their author means them to."""
     bound = _bound_name(x)
     for name in sorted(scope.reached(body) - scope.declared - {bound}):
-        if bound in indices(name) and name not in scope.definitions:
+        if varies_with(name, bound) and name not in scope.definitions:
             stem, shown = name.partition("_")[0], plain_name(name)
             raise ReadError(
                 f"the subscript of `{shown}` holds the bound index {bound}: "

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 
+from proofs_check.notation import plain
 from proofs_check.reading import operators
 from proofs_check.reading.errors import ReadError
 from proofs_check.reading.grammar import Part, Use, core, first_token
@@ -28,7 +29,7 @@ def is_call(scope: Scope, use: Use) -> bool:
             return True
         if (called := False if known else scope.last_called.get(name.function)) is not None:
             return called
-    elif len(use.arguments) == 1:
+    elif len(use.arguments) == 1 and (known or not _has_called_sibling(scope, name)):
         raised = use.factor is not core(use.factor) and not use.like_a_call
         if known or raised or name.variable in scope.variables or name.stem in scope.sequences:
             return False
@@ -37,6 +38,15 @@ def is_call(scope: Scope, use: Use) -> bool:
         f"declare `{shown} function` or `{plain_name(name.variable)} real`",
         declaration=f"{shown} {'real' if name.stem in GREEK and not use.like_a_call else 'function'}",
     )
+
+
+def _has_called_sibling(scope: Scope, name: Name) -> bool:
+    """Whether the same name at another date is a function, as c_t may be for c_{t+1}."""
+
+    def undated(function: str) -> str:
+        return re.sub(r"[{}]|[+-]\w", "", function)
+
+    return bool(name.subscript) and undated(name.function) in map(undated, [*scope.calls, *scope.functions])
 
 
 def opaque(scope: Scope, source: str, cause: str, declaration: str | None = None) -> Expr:
@@ -83,6 +93,18 @@ def call(scope: Scope, name: Name, args: list[Expr], orders: tuple[int, ...] = (
     if (definition := scope.definitions.get(name.function)) and len(definition.parameters) != len(args):
         raise ReadError(f"`{shown}` was defined with {len(definition.parameters)} argument(s)")
     return Expr(Op.CALL, tuple(args), Function(name.function, orders))
+
+
+def raised_call(scope: Scope, name: Name, args: list[Expr]) -> Expr:
+    """`F^{-1}(x)` is some quantity however it is meant. Other superscripts need a declaration."""
+    declaration = f"{name.function}^{{{name.power}}} function"
+    cause = (
+        "this superscript may be a power, an inverse or a label: "
+        f"put a power after the bracket, or declare `{declaration}`"
+    )
+    if name.power != "-1":
+        raise ReadError(cause, declaration=declaration)
+    return opaque(scope, f"{name}^(-1)({', '.join(map(plain, args))})", cause, declaration)
 
 
 def partial_call(scope: Scope, name: Name, by: list[Expr], args: list[Expr]) -> Expr:

@@ -96,6 +96,8 @@ def test_traps_that_must_not_be_read(trap):
         (r"\begin{cases} a & \text{if } x < 0, \\ b & \text{otherwise} \end{cases}", "cases(a, x < 0, b)"),
         (r"x \in (0, \infty)", "0 < x"),
         (r"x \in \mathbb{R}_{++}", "x > 0"),
+        (r"\begin{cases} a^\# &: x < 0 \\ b &: x \ge 0 \end{cases}", "cases(asharp, x < 0, b, x >= 0)"),
+        ("p_{1+t} - p_{t+1}", "p_(t+1) - p_(t+1)"),
         (r"\log_2 8", "log(8)/log(2)"),
         (r"\mathcal{L} - \mathscr{L} + ϱ - ρ", "Lcal - Lscr + varrho - rho"),
         (r"\boldsymbol{\partial}_{xy} F(x, y) + \partial_{xx} u(x)", "F^(1,1)(x, y) + u''(x)"),
@@ -141,9 +143,19 @@ def test_reading(text, reading):
         (r"\underbrace{a+b}_{c} x", "no bracket"),
         ("[ax]_{0}^1", "which variable"),
         (r"x^2 + x \Big|_{x=0}^1", "how many terms"),
+        (r"\sum_{t'=1}^2 c_{t'}", "`c sequence`"),
+        (r"\sum_{\bar t=1}^2 c_{\bar t}", "`c sequence`"),
+        (r"\sum_{k_1=1}^2 c_{k_1}", "`c sequence`"),
+        ("sum(c_k1, k1, 1, 2)", "`c sequence`"),
+        (r"\sum_{\ell=1}^2 c_{\ell j}", "holds the bound index"),
+        (r"\sum_{t=1}^2 c_{\alpha t}", "holds the bound index"),
+        (r"\sum_{t=1}^2 c_{ijkt}", "holds the bound index"),
         ("g(x)", "`g function`"),
         ("u + 1", "no argument"),
         ("F^{-1}(x)", "inverse"),
+        ("$(u')^{-1}(x)$", "inverse"),
+        ("$F^1(x)$", "label"),
+        (r"\lim_{x^- \to x} u(x)", "its variable and point"),
         ("x^{(1)}", "label"),
         (r"\dot k", "derivative"),
         ("$a - dx^2$", "differential or a factor"),
@@ -177,6 +189,11 @@ def test_an_error_points_at_its_place():
     with pytest.raises(ReadError) as raised:
         read_statement("δ² + g(x) > 0")
     assert (raised.value.at, raised.value.declaration) == (5, "g function")
+
+
+def test_a_function_at_another_date_is_no_factor():
+    with pytest.raises(ReadError, match="stands before a bracket"):
+        read_statement("$c_t(x) = c_{t+1}(x + 1) + c_{t+1}$", "c_t function")
 
 
 def test_letters_run_together_are_no_new_name():

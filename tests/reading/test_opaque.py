@@ -31,6 +31,7 @@ def leniently(text):
         (r"\sum_{j \ne i} x_j + x_i", r"⟨\sum_{j\ne i}x_j⟩ + x_i"),
         (r"\sum_j x_j + y_j", r"⟨\sum_jx_j+y_j⟩"),
         (r"\int_S x + 1 \, dF(x) - 1", r"⟨\int_Sx+1dF(x)⟩ - 1"),
+        ("(u')^{-1}(x + 1) y", "⟨uprime^(-1)(x + 1)⟩*y"),
         (r"\|x - y\|_2 + 1", r"⟨\|x-y\|_2⟩ + 1"),
         (r"\frac{d \ln y}{d \ln x} + 1", r"⟨\frac{d\ln y}{d\ln x}⟩ + 1"),
         (r"\frac{d}{dp} \mathbb{E}[px]", r"⟨partial(⟨\mathbb{E}[px]⟩, p)⟩"),
