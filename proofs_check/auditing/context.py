@@ -2,17 +2,22 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from proofs_check.reading.names import indices
 from proofs_check.reading.scope import Scope
-from proofs_check.statement import Expr, Op
+from proofs_check.statement import Definition, Expr, Op
 
 _RECENT = 12  # how many earlier equations are looked at
 _MOST_TRIED = 5
 _MOST_BOUNDS = 12
+# One letter with at most a short index. An elasticity, a difference or an f_kk is as often negative.
+_USUALLY_POSITIVE = re.compile(
+    r"(?!epsilon|eta|Delta\B|d[a-zA-Z](_|$))(?!.*(prime|dot))[A-Za-z]+(_+\w|_\{.*)?"
+)
 
 
 @dataclass(frozen=True)
@@ -22,6 +27,7 @@ class Fact:
     source: str  # its label, or its line
     display: int | None  # which one it stands in; None for a formula in the prose
     section: int
+    concluded: bool = False  # it stands after an arrow, so it repeats what came before
 
     @property
     def solved_for(self) -> str | None:
@@ -34,7 +40,9 @@ class Context:
     def __init__(self) -> None:
         self.labelled: dict[str, list[Fact]] = {}
         self.seen: set[str] = set()  # the names in earlier displays
+        self.restated: dict[str, tuple[Definition, Fact]] = {}  # the latest value of each defined name
         self.section = 0
+        self.negative: set[str] = set()  # letters that the prose calls so
         self._equations: list[Fact] = []
         self._solutions: dict[str, Fact] = {}
         self._laws: set[str] = set()
@@ -45,6 +53,7 @@ class Context:
         self._equations, self._solutions = [], {}
         self._bounds.clear()
         self.seen.clear()
+        self.restated.clear()
 
     def add(self, facts: Iterable[Fact]) -> None:
         for fact in facts:
@@ -66,6 +75,9 @@ class Context:
         """An equation for c_t gives c_0 and c_{t+1} too."""
         if indices(name) & set("ijknst"):
             self._laws.add(name.partition("_")[0])
+
+    def is_presumed_positive(self, name: str) -> bool:
+        return bool(_USUALLY_POSITIVE.fullmatch(name)) and name.partition("_")[0] not in self.negative
 
     def has_value(self, name: str) -> bool:
         return (
@@ -112,7 +124,8 @@ class Context:
         related = [fact for fact in reversed(self._equations[-_RECENT:]) if fact.names & names]
         if related:
             yield related[:1]
-            yield [fact for fact in related if fact.display == related[0].display][:4]
+            system = (fact for fact in related if fact.display == related[0].display and not fact.concluded)
+            yield list(system)[:4]
         yield from ([fact] for fact in sorted(related, key=lambda fact: len(fact.names - names)))
 
 

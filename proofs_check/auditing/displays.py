@@ -10,7 +10,7 @@ from proofs_check.auditing.events import Chain, Link, Side
 from proofs_check.auditing.pieces import OPERATORS, SIGNS, Piece, cut, sign_places
 from proofs_check.reading.errors import ReadError
 from proofs_check.reading.formulas import parse_latex
-from proofs_check.reading.tex import Tex, joined, tidied
+from proofs_check.reading.tex import Tex, joined, outermost, tidied
 
 _CONDITION = re.compile(r"\(?(if|for|when|whenever|provided|as long as|unless|only|otherwise)\b")
 _JOINING = re.compile(
@@ -96,7 +96,7 @@ class _Gathering:
             run.cased |= bool(piece.signs) and words != "for all"
         elif beside and not words and (number := _NUMBERING.fullmatch(joined(piece.tokens))):
             self._labels[piece.row].append(number[1])
-        elif self._trailing or (beside and _is_bracketed_note(piece)):
+        elif self._trailing or (beside and _is_bracketed_note(piece) and not self._awaits_operand):
             if any(token.text in SIGNS for token in piece.tokens):
                 run.conditions.append((piece.row, _side(_unbracketed(piece.tokens))))
         elif run.tokens and not self._arrow and self._goes_on(piece):
@@ -106,6 +106,10 @@ class _Gathering:
             run.conditions.append((None, _side([*piece.tokens, Tex(r"\dots", piece.tokens[0].at)])))
         else:
             self._start(piece, words, beside and not self._arrow)
+
+    @property
+    def _awaits_operand(self) -> bool:
+        return self.runs[-1].tokens[-1].text in (*SIGNS, *OPERATORS)
 
     def _trail(self, piece: Piece, words: str, beside: bool) -> str:
         if self.runs[-1].tokens and _CONDITION.match(words):
@@ -120,8 +124,8 @@ class _Gathering:
         run = self.runs[-1]
         if not piece.tokens:
             return False
-        first, last = piece.tokens[0].text, run.tokens[-1].text
-        if first in SIGNS or last in SIGNS or last in OPERATORS or (first in OPERATORS and first != "-"):
+        first = piece.tokens[0].text
+        if first in SIGNS or self._awaits_operand or (first in OPERATORS and first != "-"):
             return True
         if first.isdigit() and piece.comma and not (piece.words or piece.starts_row or piece.signs):
             return True  # a list, or a decimal comma: either is left unread
@@ -137,6 +141,8 @@ class _Gathering:
     def _extend(self, piece: Piece) -> None:
         run, first = self.runs[-1], piece.tokens[0]
         joins = {first.text, run.tokens[-1].text} & {*SIGNS, *OPERATORS}
+        if first.text == run.tokens[-1].text == r"\cdot":
+            del run.tokens[-1], run.rows[-1]  # the sign is repeated after a row break
         doubled = first.text == run.tokens[-1].text == "-"
         if doubled or not (joins or piece.starts_row):
             run.take(Piece(piece.row, [Tex("," if piece.comma else r"\gap", first.at)]))
@@ -145,7 +151,8 @@ class _Gathering:
     def _start(self, piece: Piece, words: str, beside: bool) -> None:
         before = self.runs[-1]
         is_range = not words and bool(_RANGE.fullmatch(joined(piece.tokens)))
-        aside = beside and bool(piece.signs) and (words in ("where", "with") or is_range)
+        explains = beside and (words in ("where", "with") or is_range)
+        aside = bool(piece.signs) and (explains or bool(re.match(r"s\.\s?t\b|subject to", words)))
         if aside:
             before.conditions.append((None, _side(piece.tokens)))
         before.hedged |= words == "or" or (beside and piece.comma and not piece.signs)
@@ -158,7 +165,8 @@ def _is_bracketed_note(piece: Piece) -> bool:
     """Whether the piece is a note such as `(x > 0)`, and no factor."""
     marks = (*SIGNS, r"\text", r"\ref", r"\eqref")
     opens = piece.tokens[0].text in ("(", "[", r"\eqref")
-    return opens and not piece.signs and any(token.text in marks for token in piece.tokens)
+    unbraced = (piece.tokens[index].text for index in outermost(piece.tokens, brackets=False))
+    return opens and not piece.signs and any(text in marks for text in unbraced)
 
 
 def _unbracketed(tokens: list[Tex]) -> list[Tex]:

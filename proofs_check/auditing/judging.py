@@ -8,12 +8,12 @@ from dataclasses import dataclass, replace
 from proofs_check.auditing.context import Fact, sources_of
 from proofs_check.notation import described, plain
 from proofs_check.prover import decide, proves, repairs
-from proofs_check.prover.repairs.assumptions import definedness
+from proofs_check.prover.repairs.assumptions import ordinary_domains
 from proofs_check.prover.witness import find_counterexample, find_example
 from proofs_check.prover.witness.problem import assuming
 from proofs_check.reading.scope import names_in
 from proofs_check.results import Result, Verdict
-from proofs_check.statement import NEGATION, ONE, ZERO, Op, Statement, node, variable
+from proofs_check.statement import ONE, ZERO, Expr, Op, Statement, node, variable
 
 
 @dataclass(frozen=True)
@@ -42,7 +42,10 @@ class Step:
     # The rest is for a step whose author's conditions are unknown.
     derived: bool = False
     bounded: Ground | None = None  # under the inequalities that the manuscript states
+    solved: Ground | None = None  # with the values that earlier displays found, as definitions
     suspects: tuple[Statement, ...] = ()  # the forms of it in which to look for a slip
+    signed: Statement | None = None  # with the signs that its variables are taken to have
+    rivals: tuple[Ground, ...] = ()  # with the second values that its defined names were given
     specialises: bool = False  # the words before it announce a special case
 
     def unsettled(self, method: str) -> Result:
@@ -93,6 +96,8 @@ def _with_converse(step: Step, converse: Statement, forward: Result) -> Result:
             else replace(back, method=f"the converse: {back.method}")
         )
     if (needs := repairs.needs(converse)) is None:
+        if step.suspects and (repair := repairs.mend_equivalence(step.statement)):
+            return repair.refutation
         return step.unsettled("it follows from the relation before, but the converse is not proved")
     return _needing(step.statement, tuple(dict.fromkeys((*forward.needs, *needs)))) if needs else forward
 
@@ -104,17 +109,19 @@ def _needing(statement: Statement, needs: tuple[str, ...], sources: str = "") ->
 
 def _is_promising(statement: Statement) -> bool:
     """One cheap pass, since most of the hypotheses that are tried are beside the point."""
-    claim = statement.expanded().claim
-    defined = assuming(statement, *definedness(claim))
-    positive = assuming(defined, *(node(Op.GT, variable(name), ZERO) for name in sorted(claim.free)))
-    return not find_counterexample(positive.expanded()) and (proves(positive) or proves(defined))
+    domains = [assuming(statement, *each) for each in reversed(ordinary_domains(statement.expanded()))]
+    return not find_counterexample(domains[0].expanded()) and any(map(proves, domains))
+
+
+def _fewest(ground: Ground) -> Ground:
+    for fact in ground.facts if ground.facts[1:] else ():
+        if _is_promising((fewer := ground.without(fact)).statement):
+            ground = fewer
+    return ground
 
 
 def _settled(ground: Ground) -> Result | None:
     """The result if the statement is proved, as it stands or under a few conditions."""
-    for fact in ground.facts if ground.facts[1:] else ():
-        if _is_promising((fewer := ground.without(fact)).statement):
-            ground = fewer
     if (needs := repairs.needs(ground.statement)) is None:
         return None
     from_prose = (plain(fact.relation) for fact in ground.facts if fact.display is None)
@@ -130,36 +137,50 @@ def _settled(ground: Ground) -> Result | None:
 def _judge_bare(step: Step) -> Result:
     if (own := _settled(Ground(step.statement))) is not None:
         return own
-    repair = next(filter(None, map(repairs.mend, step.suspects)), None)
-    for ground in (*step.grounds, *([step.bounded] if step.bounded and step.derived else [])):
+    repair = _slip(step)
+    for ground in filter(None, (*step.grounds, step.solved, step.bounded if step.derived else None)):
         # Before a step is called a slip, every excuse gets the prover's full effort.
-        if (repair or _is_promising(ground.statement)) and (result := _settled(ground)) is not None:
-            return result
-    if not repair and step.suspects and not step.specialises and (backwards := _backwards(step)) is not None:
-        return backwards
+        if repair or _is_promising(ground.statement):
+            result = _settled(ground if ground is step.solved else _fewest(ground))
+            if result is not None:
+                return result
     if not repair or (step.bounded and _is_consistent_with(step.bounded)):
         return step.unsettled("it is no identity, and the conditions that it rests on are not stated")
-    if step.specialises and any(map(_is_promising, _special_cases(step.statement))):
-        return step.unsettled("it holds only in a special case, which the words before it may set")
-    return repair.refutation
+    excuse = next((excuse for reading, excuse in _other_readings(step) if _is_promising(reading)), None)
+    return step.unsettled(excuse) if excuse else repair.refutation
 
 
-def _backwards(step: Step) -> Result | None:
-    """The refutation, if the opposite inequality holds wherever the manuscript's own bounds do."""
-    statement = step.bounded.statement if step.bounded else step.statement
-    if statement.claim.op not in (Op.LT, Op.LE, Op.GT, Op.GE) or step.sources:
+def _slip(step: Step) -> repairs.Repair | None:
+    if not step.suspects:
         return None
-    defined = assuming(statement, *definedness(statement.expanded().claim))
-    if not proves(
-        replace(defined, claim=(mended := node(NEGATION[statement.claim.op], *statement.claim.args)))
-    ):
-        return None
-    result = decide(defined, repair=False)
     return (
-        replace(result, hint=f"reverse the inequality: {plain(mended)}")
-        if result.verdict == Verdict.REFUTED
-        else None
+        next(filter(None, map(repairs.mend, step.suspects)), None)
+        or (repairs.reverse(step.signed) if step.signed else None)
+        or (repairs.mend_equivalence(step.statement) if step.converse else None)
     )
+
+
+def _other_readings(step: Step) -> Iterator[tuple[Statement, str]]:
+    """What else the author may have meant, each with the words that say so."""
+    statement = step.statement
+    for rival in step.rivals:
+        yield rival.statement, f"it holds only with the second value that {sources_of(rival.facts)} gives"
+    for name in (each.name for each in statement.definitions if len(each.parameters) == 1):
+        if (claim := _as_factor(statement.claim, name)) != statement.claim:
+            others = tuple(each for each in statement.definitions if each.name != name)
+            yield (
+                replace(statement, claim=claim, definitions=others),
+                f"it holds only if `{name}` is a factor",
+            )
+    for case in _special_cases(statement) if step.specialises else ():
+        yield case, "it holds only in a special case, which the words before it may set"
+
+
+def _as_factor(expr: Expr, name: str) -> Expr:
+    """With `name(a + b)` read as a product, since a function's letter may be used again for a number."""
+    expr = expr.map(lambda part: _as_factor(part, name))
+    is_call = expr.op is Op.CALL and expr.function.name == name and expr.function.orders == (0,)
+    return variable(name) * expr.args[0] if is_call and expr.args[0].op is Op.ADD else expr
 
 
 def _is_consistent_with(bounded: Ground) -> bool:

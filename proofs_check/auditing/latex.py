@@ -36,7 +36,6 @@ _REFERENCES = commands("ref eqref cref Cref autoref")
 _INPUTS = commands("input include subfile import subimport")
 _PACKAGES = commands("usepackage RequirePackage")
 _END_OF_FILE = r"\end of file"
-_PROSE_KEPT = 600  # tokens before a display
 
 
 def latex_events(sources: Sources) -> list[Event]:
@@ -134,7 +133,9 @@ class Scanner:
             self._display(token, "$")
         elif text in ("$", r"\(", r"\begin math"):
             closing = {"$": "$", r"\(": r"\)"}.get(text, r"\end math")
-            self.events.append(Inline(chains(self._formula(token, closing))))
+            formula, dollar = self._formula(token, closing), Tex("$", token.at)
+            self.events.append(Inline(chains(formula)))
+            self.prose += [dollar, *formula, dollar]
         elif text == r"\[":
             self._display(token, r"\]")
         elif text.startswith(r"\begin "):
@@ -221,7 +222,7 @@ class Scanner:
         if closing == "$":
             self.stream.accept("$")
         one_number = not re.search("align|gather|eqnarray", closing)
-        display = Display([], joined(self.prose[-_PROSE_KEPT:]), tuple(self.cited))
+        display = Display([], joined(self.prose), tuple(self.cited))
         start = next((each.text for each in tokens if each.text not in (" ", "&", r"\quad", r"\qquad")), "")
         if (
             start == "+"
@@ -243,11 +244,7 @@ class Scanner:
             text, at = token
             if text == closing and (depth <= 0 or text != "$"):
                 return tokens
-            if (
-                text in _SECTIONS
-                or text in (_END_OF_FILE, r"\end document", r"\[")
-                or re.match(rf"\\begin {DISPLAYS}$", text)
-            ):
+            if text in _SECTIONS or text in (_END_OF_FILE, r"\end document", r"\[") or _opens_display(token):
                 self.stream.push([token])
                 break
             depth += (text == "{") - (text == "}")
@@ -255,6 +252,10 @@ class Scanner:
             environment = command in (r"\begin", r"\end")
             tokens += [Tex(command, at), *braced(tex_tokens(name, at), at)] if environment else [token]
         raise ReadError("this formula is never closed", opening.at)
+
+
+def _opens_display(token: Tex) -> bool:
+    return bool(re.fullmatch(rf"\\begin {DISPLAYS}", token.text))
 
 
 def _labels(tokens: list[Tex]) -> list[str]:

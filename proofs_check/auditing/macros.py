@@ -5,7 +5,9 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
+from itertools import islice
 from typing import NamedTuple
 
 from proofs_check.reading.errors import ReadError
@@ -13,6 +15,7 @@ from proofs_check.reading.tex import Stream, Tex, braced, commands, joined, tex_
 
 MAX_EXPANSION = 100_000  # tokens from one use of a macro
 MAX_TOTAL_EXPANSION = 3_000_000
+_LONGEST_NUMERATOR = 300  # tokens
 
 _NO_VALUE, _TRUE, _FALSE = ([Tex(text, 0)] for text in (r"\NoValue", r"\BooleanTrue", r"\BooleanFalse"))
 _TEST = re.compile(r"\\If(NoValue|Value|Boolean|Blank)(TF|T|F)")
@@ -21,6 +24,7 @@ _FIXED = commands(
     "begin end [ ] ( ) \\ label tag ref eqref input include section subsection subsubsection chapter "
     "footnote left right frac text item par"
 )
+_FRACTIONS = commands("frac dfrac tfrac nicefrac sfrac binom dbinom tbinom")
 _PROGRAMMING = re.compile(
     r"\\(.*@.*|if(x|num|dim|cat|case|defined|csname)?|csname|expandafter|futurelet|mathchoice)"
 )
@@ -87,6 +91,9 @@ class Macros:
                     yield Tex(macro.body[0].text, token.at)
                 else:
                     self.call(macro, stream, token)
+            elif text in _FRACTIONS:
+                _brace_arguments(stream)
+                yield token
             elif not (self._learn(text, stream) or self._branch(text, stream)):
                 yield token
 
@@ -164,6 +171,19 @@ class Macros:
         else:
             return False
         return True
+
+
+def _brace_arguments(stream: Stream) -> None:
+    r"""In `\frac1\x` the denominator is all that the macro stands for, and not its first token."""
+    ahead, start = Stream(islice(stream.rest, _LONGEST_NUMERATOR)), stream.at
+    size, arguments = len(ahead.rest), list[Tex]()
+    with suppress(ReadError):  # the formula's reader reports it
+        arguments += braced(ahead.argument(), start)
+        if ahead.peek() != "{":
+            arguments += braced(ahead.argument(), start)
+        for _ in range(size - len(ahead.rest)):
+            stream.take()
+        stream.push(arguments)
 
 
 def _name(stream: Stream) -> str:

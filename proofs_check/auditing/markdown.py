@@ -37,16 +37,25 @@ def markdown_events(sources: Sources) -> list[Event]:
             for line in re.finditer(r"[^\s@].*", piece["comment"]):
                 tokens.append(Tex(DIRECTIVE + line[0], start + piece.start("comment") + line.start() - 2))
         elif formula := piece["display"] or piece["inline"]:
-            tokens += _tagged(
-                re.sub(r"(?<!\\)%[^\n$]*", _blank, formula), piece["tag"] or piece["anchor"], at
-            )
+            formula = _delimited(re.sub(r"(?<!\\)%[^\n$]*", _blank, formula))
+            tokens += _tagged(formula, piece["tag"] or piece["anchor"], at)
     tokens += tex_tokens(text[taken:], start + taken)
     return Scanner(sources).scan([Tex(_MARKS.get(text, text), at) for text, at in tokens])
 
 
+def _delimited(formula: str) -> str:
+    """With one pair of delimiters that differ, so that a broken formula cannot swallow the next."""
+    if wrapped := re.fullmatch(rf"(\$\$|\\\[|{_OPEN})(.*)(\$\$|\\\]|{_CLOSE})", formula, re.DOTALL):
+        if re.match(rf"\s*\\begin\{{{DISPLAYS}\}}", wrapped[2]):
+            return " " * len(wrapped[1]) + wrapped[2].rstrip()
+        if wrapped[1] == "$$":
+            return rf"\[{wrapped[2]}\]"
+    return formula
+
+
 def _tagged(formula: str, label: str | None, at: int) -> list[Tex]:
     """The formula's tokens, with the label that follows it moved inside."""
-    closing = re.search(rf"(\$\$|\\\]|\\end\{{[^{{}}]*\}}|{_CLOSE}|)\Z", formula)
+    closing = re.search(rf"(\\\]|\\end\{{[^{{}}]*\}}|{_CLOSE}|)\Z", formula)
     cut = closing.start() if closing else len(formula)
     tag = [Tex(token.text, at + cut) for token in tex_tokens(rf"\tag{{{label}}}")] if label else []
     return [*tex_tokens(formula[:cut], at), *tag, *tex_tokens(formula[cut:], at + cut)]

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 
 from proofs_check.auditing.walk import Walk
 from proofs_check.results import Result, Verdict
+from proofs_check.spelling import is_opaque
 
 _MOST_PROPOSED = 5
 _UNCHECKED = {
@@ -42,7 +43,8 @@ def notes(results: Sequence[Result], walks: Sequence[Walk]) -> Iterator[str]:
 
 def _proposals(results: Sequence[Result]) -> Iterator[tuple[str, int]]:
     """Lines of assumptions, each the one that settles the most steps for its length, and how many."""
-    waiting = Counter(frozenset(result.needs) for result in results if result.needs)
+    typeable = (each.needs for each in results if each.needs and not any(map(is_opaque, each.needs)))
+    waiting = Counter(map(frozenset, typeable))
     for _ in range(_MOST_PROPOSED):
         candidates = [needs for needs, _ in waiting.most_common(50)]
         gains = {best: sum(count for needs, count in waiting.items() if needs <= best) for best in candidates}

@@ -34,6 +34,7 @@ _ARROWS = {
     **dict.fromkeys(commands("iff Leftrightarrow Longleftrightarrow"), "<=>"),
 }
 _GAPS = commands("quad qquad")
+_OPENINGS = frozenset({r"\\", "&", ",", *_GAPS, *_ARROWS})
 _LAYOUTS = re.compile(
     r"split|aligned|alignedat|gathered|multlined|array|(align|gather|eqnarray)\*?|[dr]?cases"
 )
@@ -148,13 +149,27 @@ def _paired(tokens: list[Tex]) -> list[Tex]:
             paired.append(Tex(token.text + stream.take().text, token.at))
         elif token.text == "{" and stream.peek() in ("}", *SIGNS) and len(stream.rest) > 1:
             inside = stream.until("}")
+            if not inside and paired and paired[-1].text in "^_":
+                paired.pop()  # an empty script, as a macro's optional argument leaves
             paired += inside if len(inside) < 2 else braced(inside, token.at)
+        elif token.text == "{" and (not paired or paired[-1].text in _OPENINGS) and _holds_relation(stream):
+            stream.push(stream.until("}"))  # a boxed or coloured relation
         elif token.text == r"\text":
             for index, part in enumerate(split(stream.argument(), "$", brackets=False)):
                 paired += tidied(part) if index % 2 else [token, *braced(part, token.at)] * bool(part)
         else:
             paired.append(token)
     return paired
+
+
+def _holds_relation(group: Stream) -> bool:
+    r"""Whether the group that has just opened holds a whole relation, and is no `{a \over b}`."""
+    depth = 0
+    for token in group.rest:
+        depth += (token.text == "{") - (token.text == "}")
+        if depth < 0 or (not depth and token.text in SIGNS):
+            return not depth
+    return False
 
 
 def _unwrapped(tokens: list[Tex]) -> list[Tex]:

@@ -21,6 +21,7 @@ _EQUALS = ("=", ":=", "=:", "equiv", *APPROXIMATE)
 
 def read_link(scope: Scope, left: Side, link: Link, *, strict: bool) -> Expr:
     """The relation, or the relations, that the link states; for an approximation, the equation."""
+    scope = replace(scope, allows_opaque=not strict)
     try:
         return _read_link(scope, left, link, strict)
     except ReadError as error:

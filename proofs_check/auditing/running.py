@@ -17,7 +17,7 @@ from proofs_check.auditing.markdown import markdown_events
 from proofs_check.auditing.notes import notes
 from proofs_check.auditing.sources import Sources
 from proofs_check.auditing.walk import Walk
-from proofs_check.results import Report, Result, Verdict
+from proofs_check.results import Report, Result
 
 _FORMATS = {
     **dict.fromkeys((".tex", ".ltx", ".latex"), (latex_events, "%@ {}")),
@@ -58,17 +58,7 @@ def read(path: Path) -> Walk:
 
 
 def _results(walk: Walk, judged: dict[Step, Result]) -> Iterator[Result]:
-    disputed: dict[str, int] = {}  # names that were given a second value, unproved, and on which line
     for entry in walk.entries:
         file, line = walk.sources.place(entry.at)
         result = judged[entry.outcome] if isinstance(entry.outcome, Step) else entry.outcome
-        if isinstance(step := entry.outcome, Step) and not step.strict and result.verdict == Verdict.REFUTED:
-            for name in (each.name for each in step.statement.definitions if each.name in disputed):
-                result = step.unsettled(
-                    f"false as it was read, but line {disputed[name]} gives `{name}` another value"
-                )
-        if entry.defines:
-            disputed.pop(entry.defines, None)
-        elif entry.restates and result.verdict != Verdict.PROVED and not result.needs:
-            disputed[entry.restates] = line
         yield replace(result, id=entry.label, file=file, line=line)

@@ -110,6 +110,12 @@ class Standing:
                 if not (self.strict and user.name in definitions):
                     self.uncertain.add(user.name)
 
+    def doubt(self, name: str) -> None:
+        """A display gives the name a meaning that cannot be taken up."""
+        if name not in self.lets:
+            self.undefine(name)
+            self.uncertain.add(name)
+
     def loosen(self, name: str) -> None:
         """The name is used otherwise than a display defined it, so it may have a second meaning."""
         if not (self.strict or name in self.lets):

@@ -10,25 +10,26 @@ from dataclasses import dataclass, field, replace
 from proofs_check.auditing.context import Context, Fact, sources_of
 from proofs_check.auditing.events import Directive, Display, Link, Side
 from proofs_check.auditing.judging import Ground, Step
+from proofs_check.auditing.prose import Cue
 from proofs_check.auditing.relations import read_conditions
 from proofs_check.auditing.standing import Standing
+from proofs_check.prover.witness.problem import assuming
 from proofs_check.reading.errors import ReadError
 from proofs_check.reading.premises import head
-from proofs_check.reading.scope import Scope
+from proofs_check.reading.scope import Scope, holds_opaque
 from proofs_check.spelling import plain_name
-from proofs_check.statement import BINDERS, INFINITY, ZERO, Definition, Expr, Op, Statement, links, node
-
-# Words before a display which announce a new definition, a special case or an approximation.
-_NEW_CASE = re.compile(
-    r"(?i)\b(instead|redefin|suppose|assum|let\b|consider|replac|modif|alternativ|case\b|generali[sz]|exten[ds]"
-    r"|new\b|define|(is|are|becomes?) now|now (is|be|equals|takes?|has|have)\b)"
-)
-_SPECIAL_CASE = re.compile(
-    r"(?i)\b(symmetr|steady|stationary|set(ting)?\b|evaluat|normali[sz]|impos|case\b|identical|equal\b|same\b"
-    r"|otherwise|contradict|zero|no\b|without|absen|unit\b|single|put(ting)?\b)"
-)
-_APPROXIMATION = re.compile(
-    r"(?i)\b(approximat|(log-)?lineari[sz]|to first.order|neglect|ignor|round(ed|ing))"
+from proofs_check.statement import (
+    BINDERS,
+    INFINITY,
+    ONE,
+    ZERO,
+    Definition,
+    Expr,
+    Op,
+    Statement,
+    links,
+    node,
+    variable,
 )
 
 
@@ -49,10 +50,8 @@ class Setting:
     def word(self) -> str:
         return self.order.word if self.order else ""
 
-    @property
-    def lead_in(self) -> str:
-        """The last two sentences before the display."""
-        return " ".join(re.split(r"(?<=[.?!])\s+(?=[A-Z])", self.display.prose)[-2:])
+    def announces(self, cue: Cue) -> bool:
+        return cue.is_in(self.display.prose)
 
 
 def is_restated(scope: Scope, left: Side) -> str | None:
@@ -75,7 +74,7 @@ def step_for(
     step = Step(
         scope.statement(relation, [*hypotheses, *before]),
         strict=strict and (bool(cited or before) or not setting.leads),
-        doubt=_doubt(standing, relation, hedged=link.hedged or unclear),
+        doubt=_doubt(standing, relation, [*hypotheses, *before], hedged=link.hedged or unclear),
         sources=sources_of([*cited, *setting.antecedent]),
     )
     if before and setting.arrow != "=>" and not setting.position:
@@ -90,16 +89,38 @@ def step_for(
         return step, False
     left, right = links(relation)[0].args
     unknown = sorted(scope.reached(right) - scope.reached(left) - context.seen)
-    redefines = bool(setting.restates) and bool(link.cased or unknown or _NEW_CASE.search(setting.lead_in))
+    redefines = bool(setting.restates) and bool(
+        link.cased or unknown or setting.announces(Cue.NEW_CASE) or _is_variant(scope, right, setting)
+    )
     # A first-order condition or a zero profit looks like a step, but is none.
     vanishes = relation.op is Op.EQ and right == ZERO and not (before or left.op in BINDERS - {Op.DIFF})
-    derived = bool(before or setting.position or _is_worked_out(scope, left)) and not (redefines or vanishes)
+    supposed = relation.op is not Op.EQ and setting.announces(Cue.SUPPOSITION)
+    worked_out = _is_worked_out(scope, left) and not supposed
+    derived = bool(before or setting.position or worked_out) and not (redefines or vanishes)
     if unknown:
         step = replace(step, doubt=f"`{plain_name(unknown[0])}` is new here, and may be defined in words")
-    elif _APPROXIMATION.search(setting.lead_in):
+    elif setting.announces(Cue.APPROXIMATION):
         step = replace(step, doubt="the words before it speak of an approximation")
-    step = replace(step, derived=derived, specialises=bool(_SPECIAL_CASE.search(setting.lead_in)))
-    return _with_grounds(step, relation, [*hypotheses, *before], setting, scope, context), redefines
+    step = replace(step, derived=derived, specialises=setting.announces(Cue.SPECIAL_CASE))
+    if setting.arrow != "<=":
+        # Under directives, what leads to an arrow may be a premise, but no near miss of an identity.
+        suspect = derived or (strict and not vanishes)
+        step = _with_grounds(step, relation, [*hypotheses, *before], setting, scope, context, suspect=suspect)
+    return step, redefines
+
+
+def _is_variant(scope: Scope, value: Expr, setting: Setting) -> bool:
+    """Whether this is a name's closed form with other numbers, as a duopoly's output is a monopoly's."""
+    body = scope.definitions[setting.restates or ""].body
+    recalled = setting.display.cited or setting.announces(Cue.RECALL)
+    return not (recalled or scope.reached(body) & scope.definitions.keys()) and _outline(body) == _outline(
+        value
+    )
+
+
+def _outline(expr: Expr) -> list[object]:
+    own = [] if expr.op in (Op.NUMBER, Op.MUL, Op.DIV) else [(expr.op, expr.value)]
+    return [*own, *(mark for part in expr.args for mark in _outline(part))]
 
 
 def _parts(statement: Statement) -> list[Expr]:
@@ -122,12 +143,20 @@ def _with_whole_bounds(scope: Scope, relation: Expr) -> Scope:
 
 def _convergence(statement: Statement) -> list[Fact]:
     """That each number whose powers are summed or followed to infinity lies between 0 and 1."""
-    bounds: list[Expr] = []
-    for binder in (part for part in _parts(statement) if part.op in BINDERS and part.args[-1] == INFINITY):
-        for base, exponent in (part.args for part in binder.args[0].walk() if part.op is Op.POW):
-            if base.free and binder.args[1].name in exponent.free - base.free:
-                bounds += [node(Op.GT, base, 0), node(Op.LT, base, 1)]
+    endless = (part for part in _parts(statement) if part.op in BINDERS and part.args[-1] == INFINITY)
+    ratios = (ratio for part in endless for ratio in _ratios(part.args[0], part.args[1].name))
+    bounds = (bound for ratio in ratios for bound in (node(Op.GT, ratio, 0), node(Op.LT, ratio, 1)))
     return [Fact(bound, bound.free, "", None, 0) for bound in dict.fromkeys(bounds)]
+
+
+def _ratios(term: Expr, index: str) -> list[Expr]:
+    """The factors by which the powers in a term grow with the index."""
+    if term.op is Op.POW and term.args[0].free and index in term.args[1].free - term.args[0].free:
+        return [1 / term.args[0] if term.args[1].op is Op.NEG else term.args[0]]
+    inner = [_ratios(part, index) for part in term.args]
+    if term.op is Op.DIV and term.args[1].op is not Op.ADD and inner[1]:
+        return [above / below for above in inner[0] or [ONE] for below in inner[1]]
+    return [ratio for ratios in inner for ratio in ratios]
 
 
 def _cited(order: Directive | None, context: Context) -> list[Fact]:
@@ -144,13 +173,15 @@ def _cited(order: Directive | None, context: Context) -> list[Fact]:
     return cited
 
 
-def _doubt(standing: Standing, relation: Expr, *, hedged: bool) -> str:
+def _doubt(standing: Standing, relation: Expr, hypotheses: list[Expr], *, hedged: bool) -> str:
     """Why a counterexample to the relation, as read, might be none to what its author means."""
     scope = standing.scope
     names = scope.reached(relation)
     called = {part.function.name for part in relation.walk() if part.op is Op.CALL} - scope.sequences
     if standing.broken:
         return "a directive in scope was not read"
+    if holds_opaque(relation, *hypotheses):
+        return "nothing is known of the quantity between ⟨ and ⟩"
     if hedged:
         return "it stands with a condition or an alternative that was not read"
     if uncertain := sorted(names & standing.uncertain):
@@ -164,11 +195,20 @@ def _is_worked_out(scope: Scope, left: Expr) -> bool:
     """Whether the side is a defined name or an unevaluated operator."""
     if left.op is Op.CALL:
         return left.function.name in scope.definitions
-    return left.op in BINDERS or (left.op is Op.VARIABLE and left.name in scope.definitions)
+    if left.op is Op.VARIABLE:
+        return left.name in scope.definitions or holds_opaque(left)
+    return left.op in BINDERS
 
 
 def _with_grounds(
-    step: Step, relation: Expr, hypotheses: list[Expr], setting: Setting, scope: Scope, context: Context
+    step: Step,
+    relation: Expr,
+    hypotheses: list[Expr],
+    setting: Setting,
+    scope: Scope,
+    context: Context,
+    *,
+    suspect: bool,
 ) -> Step:
     def grounds(*sets: list[Fact]) -> Iterator[Ground]:
         for facts in filter(None, sets):
@@ -176,23 +216,42 @@ def _with_grounds(
                 assumed = [*hypotheses, *(fact.relation for fact in facts)]
                 yield Ground(scope.statement(relation, assumed), tuple(facts))
 
-    if setting.arrow == "<=":
-        return step
+    def defining(values: list[tuple[Definition, Fact]]) -> Ground | None:
+        definitions = scope.definitions | {each.name: each for each, _ in values}
+        with suppress(ReadError):
+            statement = replace(scope, definitions=definitions).statement(relation, hypotheses)
+            return Ground(statement, tuple(fact for _, fact in values)) if values else None
+        return None
+
     names = scope.reached(relation)
     convergent = tuple(grounds(_convergence(step.statement)))
-    solved = _with_solutions(scope, context, relation) if step.derived and not hypotheses else None
-    bounded = tuple(grounds(context.bounds(names)))
-    forms = (
-        step.statement,
-        *(each.statement for each in convergent + bounded),
-        *([solved] if solved else []),
-    )
+    bounded = next(grounds(context.bounds(names | scope.reached(*hypotheses))), None)
     earlier = grounds(*context.grounds(scope, names, setting.display.cited, derived=step.derived))
+    step = replace(step, grounds=(*convergent, *earlier), bounded=bounded)
+    if not suspect:
+        return step
+    solved = None if hypotheses else defining(_solutions(scope, context, names))
+    forms = (step.statement, *(each.statement for each in (*convergent, bounded, solved) if each))
+    restated = [context.restated[name] for name in sorted(names & context.restated.keys())]
     return replace(
         step,
-        grounds=(*convergent, *earlier),
-        bounded=next(iter(bounded), None),
-        suspects=tuple(form for form in forms if step.derived and not _may_substitute(form, context)),
+        solved=solved,
+        suspects=tuple(form for form in forms if not _may_substitute(form, context)),
+        signed=None
+        if relation.op is Op.EQ
+        else _signed(bounded.statement if bounded else step.statement, scope, context),
+        rivals=tuple(dict.fromkeys(filter(None, map(defining, (restated, *([each] for each in restated)))))),
+    )
+
+
+def _signed(statement: Statement, scope: Scope, context: Context) -> Statement:
+    """The statement for positive values of those variables of whose sign nothing is said."""
+    compared = (each for each in statement.assumptions if ZERO in each.args)
+    stated = {side.name for each in compared for side in each.args if side.op is Op.VARIABLE}
+    names = scope.reached(statement.claim, *statement.assumptions) - scope.definitions.keys() - stated
+    return assuming(
+        statement,
+        *(node(Op.GT, variable(name), ZERO) for name in sorted(names) if context.is_presumed_positive(name)),
     )
 
 
@@ -205,14 +264,9 @@ def _may_substitute(statement: Statement, context: Context) -> bool:
     return any(map(context.has_value, one_sided))
 
 
-def _with_solutions(scope: Scope, context: Context, relation: Expr) -> Statement | None:
-    """The relation with the values that this section's displays found, as definitions."""
-    facts = context.solutions(scope, scope.reached(relation))
-    if not facts or any(fact.section != context.section or fact.display is None for fact in facts):
-        return None
-    solved = (Definition(name.name, (), value) for name, value in (fact.relation.args for fact in facts))
-    with suppress(ReadError):
-        return replace(scope, definitions=scope.definitions | {each.name: each for each in solved}).statement(
-            relation
-        )
-    return None
+def _solutions(scope: Scope, context: Context, names: set[str]) -> list[tuple[Definition, Fact]]:
+    """The values found for these names, if this section's displays found them all."""
+    facts = context.solutions(scope, names)
+    if any(fact.section != context.section or fact.display is None for fact in facts):
+        return []
+    return [(Definition(fact.solved_for or "", (), fact.relation.args[1]), fact) for fact in facts]

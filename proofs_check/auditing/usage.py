@@ -9,7 +9,17 @@ from collections.abc import Iterable, Iterator
 from lark import Token
 
 from proofs_check.auditing.events import Chain, Directive, Display, Event, Inline
-from proofs_check.reading.grammar import Part, Use, children, differentiated, factors, lone, name_of, uses
+from proofs_check.reading.grammar import (
+    Part,
+    Use,
+    children,
+    core,
+    differentiated,
+    factors,
+    lone,
+    name_of,
+    uses,
+)
 from proofs_check.reading.names import Name
 from proofs_check.reading.premises import head
 from proofs_check.reading.scope import Scope
@@ -96,27 +106,37 @@ def _labels(chains: list[Chain], every_use: list[Use], directives: list[str]) ->
     """The names whose superscript the manuscript shows to be no power."""
     raised = [use for use in every_use if use.name.power and use.name.function != "e"]
     lettered = {use.name for use in raised if use.name.power.isalpha() and not _GREEK.search(use.name.power)}
-    standing = Counter(use.name.variable for use in every_use if use.arguments is None)
+    bare = (use for use in every_use if use.arguments is None and not _is_exponential(use))
+    standing = Counter(use.name.variable for use in bare)
     standing.subtract(letter for use in raised if use.name in lettered for letter in use.name.power)
     standing.update(re.findall(r"(?<![\w^\\])(?<!\^\{)[A-Za-z]\b", " ".join(directives)))
     heads = {
-        defined[0]: chain.links[0].sign
+        (defined[0], chain.links[0].sign)
         for chain in chains
         if chain.first and chain.first.parts and chain.links and (defined := head(chain.first.parts[0]))
     }
+    # Nobody solves for q^c if q is a number that stands nowhere else.
+    quantities = {use.name.variable for use in every_use if not use.name.power.isalpha()}
+    quantities.update(re.findall(r"[A-Za-z]+\b(?!\^)", " ".join(directives)))
     unraised = {use.name.function for use in every_use if use.like_a_call and not use.name.power}
-    numbered = {name.function for name in heads if name.power in ("0", "1")}
+    numbered = {name.function for name, _ in heads if name.power in ("0", "1")}
     for use in raised:
         name = use.name
         no_quantity = name in lettered and any(standing[letter] <= 0 for letter in name.power)
         if (
-            (name.power.isalpha() and heads.get(name) in (":=", "equiv"))
+            (name.power.isalpha() and not heads.isdisjoint({(name, ":="), (name, "equiv")}))
+            or (name in lettered and (name, "=") in heads and name.variable not in quantities)
             # Under directives a superscript is a power, as for `prove`, unless it plainly names something.
-            or (no_quantity and (not directives or heads.get(name) == "=" or len(name.power) > 1))
+            or (no_quantity and (not directives or (name, "=") in heads or len(name.power) > 1))
+            or (no_quantity and name.power == "e")
             or (name.power.isdigit() and name.function in numbered)
             or (name in lettered and use.like_a_call and name.function not in unraised)  # F^n(x) needs an F
         ):
             yield name.labelled.function
+
+
+def _is_exponential(use: Use) -> bool:
+    return use.name.variable == "e" and use.factor is not core(use.factor)
 
 
 def _shows_effort(use: Use) -> bool:

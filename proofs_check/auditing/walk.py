@@ -22,6 +22,7 @@ from proofs_check.auditing.events import (
     Unreadable,
 )
 from proofs_check.auditing.judging import Step
+from proofs_check.auditing.prose import Cue, called_negative
 from proofs_check.auditing.relations import APPROXIMATE, defined_by, read_link
 from proofs_check.auditing.sources import Sources
 from proofs_check.auditing.standing import Standing
@@ -31,9 +32,9 @@ from proofs_check.notation import described
 from proofs_check.reading.errors import ReadError
 from proofs_check.reading.latex_forms import WORDED_CASE
 from proofs_check.reading.premises import Let
-from proofs_check.reading.scope import names_in
+from proofs_check.reading.scope import holds_opaque, names_in
 from proofs_check.results import Result, Verdict
-from proofs_check.statement import Expr, links
+from proofs_check.statement import Expr, Op, links
 
 _LONGEST_QUOTE = 200
 
@@ -66,12 +67,15 @@ class Walk:
         # A chain or an arrow may go on from one display to the next.
         self._left: Side | None = None
         self._position = 0
+        self._subject: str | None = None  # the defined name that the chain's sides are all equal to
         self._stated: list[Fact] | None = []  # since the last arrow; None if a part is unread
         for event in events:
             self._visit(event)
 
     def _visit(self, event: Event) -> None:
         match event:
+            case Directive("check") if self._order and self._order.text and event.text:
+                self._order = replace(event, text=f"{self._order.text}, {event.text.removeprefix('by')}")
             case Directive("check" | "given" | "skip"):
                 self._order = event
             case Directive():
@@ -87,6 +91,7 @@ class Walk:
                 self._inline(event)
             case Display():
                 self._displays += 1
+                self._context.negative.update(called_negative(event.prose))
                 self._display(event)
                 self._order = None
                 self._context.forget_numbers()
@@ -168,7 +173,10 @@ class Walk:
         standing, scope = self._standing, self._standing.scope
         strict = standing.strict or setting.word == "check"
         may_define = setting.word != "check" and not (setting.position or setting.arrow)
-        let = defined_by(scope, left, link, self._context.seen, may_define=may_define)
+        seen = self._context.seen
+        if not strict and left.source.endswith(")") and setting.announces(Cue.FUNCTIONAL_FORM):
+            seen = seen - scope.calls.keys()  # a function that was left general may still be defined
+        let = defined_by(scope, left, link, seen, may_define=may_define)
         try:
             entry = self._define(let, left, link, strict) if let else None
             relation = read_link(scope, left, link, strict=strict)
@@ -177,7 +185,7 @@ class Walk:
             entry = entry or self._entry(relation, left, link, setting, strict)
         except ReadError as error:
             source = f"{left.source} {link.typed} {link.right.source}"
-            self._stated = None
+            self._stated = self._subject = None
             self._context.labelled |= {name: [] for name in link.labels}
             if error.cause == WORDED_CASE and (let or not (strict or setting.position)):
                 return Entry(
@@ -196,12 +204,15 @@ class Walk:
             replace(scope, functions=scope.functions | {name: let.parameters}) if let.parameters else scope
         )
         try:
-            relation, definition = read_link(trial, left, link, strict=strict), let.definition(trial)
+            relation = read_link(trial, left, link, strict=strict)
+            # An opaque quantity would not move with the names that it hides, so it defines nothing.
+            definition = None if holds_opaque(relation) else let.definition(trial)
         except ReadError:
-            if name not in standing.lets:
-                standing.undefine(name)
-                standing.uncertain.add(name)
+            standing.doubt(name)
             raise
+        if not definition:
+            standing.doubt(name)
+            return None
         reached = scope.reached(definition.body)
         if name in reached or (link.sign == "=" and not set(let.parameters) <= reached):
             return None
@@ -236,6 +247,7 @@ class Walk:
             self._stated = None
             return
         facts = self._facts(relation, link, self._displays)
+        self._note_value(facts[0], setting, entry)
         self._stated = None if self._stated is None or link.hedged else [*self._stated, *facts]
         for name in link.labels:
             earlier = [fact for fact in context.labelled.get(name, ()) if fact.display == self._displays]
@@ -245,7 +257,16 @@ class Walk:
         left, right = map(self._standing.scope.reached, links(relation)[0].args)
         says_more = not setting.position and (bool(setting.arrow) or not right <= left)
         if (says_more or not derived) and not (entry.defines or link.cased or link.hedged):
-            context.add(facts)
+            context.add(replace(fact, concluded=bool(setting.arrow)) for fact in facts)
+
+    def _note_value(self, fact: Fact, setting: Setting, entry: Entry) -> None:
+        """Later steps may go on from the value that a chain gives a defined name, right or wrong."""
+        if not setting.position or fact.relation.op is not Op.EQ:
+            self._subject = entry.defines or entry.restates
+        if entry.defines:
+            self._context.restated.pop(entry.defines, None)
+        elif definition := self._standing.scope.definitions.get(self._subject or ""):
+            self._context.restated[definition.name] = replace(definition, body=fact.relation.args[1]), fact
 
 
 def _approximation(equation: Result, given: bool) -> Result:

@@ -80,6 +80,12 @@ def test_directives_for_the_next_display(verdicts):
     assert verdicts(text, "paper.md") == "given proved unread refuted"
 
 
+def test_a_markdown_display_may_hold_an_environment(results):
+    text = "$$\n\\begin{align}\na + a &= 2a \\\\\n&= 2a\n\\end{align}\n$$\n\n$$ \\section $$\n\n$$ b = b $$"
+    found = [(result.line, result.verdict) for result in results(text, "paper.md")]
+    assert found == [(3, "proved"), (4, "proved"), (8, "unread"), (10, "proved")]
+
+
 def test_a_superscript_is_a_power_under_directives(verdicts):
     assert (
         verdicts(r"""
@@ -133,7 +139,17 @@ def test_unrelated_assumptions_stay_out_unless_they_contradict(results):
         r"To first order, \[ G = (1+r)(1+g) = 1 + r + g \]",
         r"\[ 2y + x = 3x \] so \[ Z = 2xy + x^2 = 3x^2 \]",
         r"\[ c_t = b y_{t-1} \] \[ y_0 = i + c_0 \] \[ y_1 = b y_0 + i = (1 + b) i \]",
-        r"\[ S = -\frac{c}{(1+r)^2} > 0 \]",
+        r"The effect $c$ is negative: \[ S = -\frac{c}{(1+r)^2} > 0 \]",
+        r"Let $c \in (-1, 0)$. \[ S = -\frac{c}{(1+r)^2} > 0 \]",
+        r"As $f$ is concave, \[ S = \frac{r}{f_{kk}} < 0 \]",
+        r"\[ V := x + y \] Consider the region where \[ V < 0 \]",
+        r"\[ x(1+r) > y \Rightarrow x > \frac{y}{(1+r)^2} \]",
+        r"\[ x^2 + 2mx = r \Rightarrow x = -m - \sqrt{m^2 + r} \]",
+        r"\[ c(x) := x^2/2 \] With a unit cost, \[ K = c(1+t)/2 = c(1/2 + t/2) \]",
+        r"\[ \pi = pq - cq \] \[ p = a - bq \] \[ \frac{\partial\pi}{\partial q} = p - bq - c \]",
+        r"\[ q = \frac{a-c}{2b} \] Duopolists sell \[ q = \frac{a-c}{3b} \] \[ \partial_c q = -\frac1{3b} \]",
+        r"For small rates, \[ G = (1+r)(1+g) = 1 + r + g \]",
+        r"\[ u(c) := \ln c \] \[ u'(c_t) = u'(c_{t+1}) \]",
         r"\[ x(1-x) = 0 \Rightarrow x = 0 \text{ or } x = 1 \]",
         r"Effort $e \ge 0$ has \[ e^2 > 4 \]",
     ],
@@ -150,7 +166,21 @@ def test_no_false_alarm_without_directives(results, text):
         (r"\[ \frac{d}{d\delta}\frac{\delta}{1-\delta} = \frac{1}{1-\delta} \]", "(1 - delta)^2"),
         (r"\[ \sum_{t=0}^T \delta^t = \frac{1-\delta^T}{1-\delta} \]", "T + 1"),
         (r"\[ \sum_{t=0}^\infty c\delta^t = \frac{c}{1+\delta} \]", "1 - delta"),
-        (r"With $c > 0$: \[ S = \frac{d}{dr}\frac{c}{1+r} = -\frac{c}{(1+r)^2} > 0 \]", "<= 0"),
+        (r"With $c > 0$: \[ S = \frac{d}{dr}\frac{c}{1+r} = -\frac{c}{(1+r)^2} > 0 \]", "< 0"),
+        (r"\[ S = \frac{(a-c)^2}{4b} \le 0 \]", ">= 0"),
+        (r"\[ x(1+r) > y + c \iff x < \frac{y+c}{1+r} \]", "x > (y + c)"),
+        (r"\[ x(1+r) > y + c \iff x > \frac{y-c}{1+r} \]", "x > (y + c)"),
+        (r"\[ a - 2bq - c = 0 \Rightarrow q = \frac{a-c}{b} \]", "2*b"),
+        (r"\[ f(x) := x^3 + ax \Rightarrow f'(x) = 2x^2 + a \]", "3*x^2"),
+        (r"\[ R(p) := p(a-p)^b \] \[ R'(p) = (a-p)^b \]", "- b*p*(a - p)^(b - 1)"),
+        (r"\[ \lim_{n\to\infty} \frac{a + nc}{n+1} = a \]", "replace a by c"),
+        (r"\[ p := \frac{a+c}{2} \] \[ q := \frac{a-p}{b} \] \[ q = \frac{a+c}{2b} \]", "a - c"),
+        (r"\[ q = \frac{a-c}{2b} \] Recall that \[ q = \frac{a-c}{3b} \]", "2*b"),
+        (r"\[ c_A > 0 \] \[ U = \frac{d}{dp}[(p - c_B)(a - p)] = a + c_A - 2p \]", "c_B"),
+        (r"\[ R(r) := \int_r^1 nv^{n-1}dv \] \[ R''(r) = -n(n-1)r^{n-1} \]", "n - 2"),
+        (r"\[ \int_0^\infty e^{(\mu-r)t}dt = \frac{1}{r+\mu} \]", "sign of mu"),
+        (r"\[ \sum_{t=1}^\infty \frac{(1+g)^{t-1}}{(1+r)^t} = \frac{1}{r+g} \]", "r - g"),
+        (r"\[ rF(V) = VF'(V) \] We guess \[ F(V) = AV^b \] \[ F'(V) = bAV^b \]", "b - 1"),
         (r"\[ 2y + 3z = m \Rightarrow y = \frac{m + 3z}{2} \]", "m - 3*z"),
         (r"\[ P = a - bq \] \[ q = \frac{a-c}{2b} \] \[ P = \frac{a - c}{2} \]", "(a + c)/2"),
     ],
@@ -159,6 +189,41 @@ def test_slips_are_found_without_directives(results, text, repair):
     *_, slip = results(text)
     assert slip.verdict == "refuted"
     assert repair in slip.hint
+
+
+def test_a_slip_in_a_value_excuses_its_uses_and_no_other_slip(verdicts):
+    text = r"""
+        \[ p := (a+c)/2 \] \[ m := p - c \] \[ m = (a+c)/2 \]
+        \[ \frac{\partial m^2}{\partial a} = (a+c)/2 \] \[ \frac{\partial m^2}{\partial a} = (a-c)/4 \]
+        """
+    assert verdicts(text) == "given given refuted undecided refuted"
+
+
+def test_a_value_that_was_solved_for_moves_with_its_variables(results):
+    *_, step = results(r"\[ 2x + p = 1 \iff x = (1-p)/2 \] \[ R = px \] \[ \frac{dR}{dp} = 1/2 - p \]")
+    assert (step.verdict, step.method) == ("proved", "follows from line 1")
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (r"\[ q^M = a/2, \quad q^a = a/3 \] \[ q^M > q^a \]", "given given proved"),
+        (r"\[ \max_q pq \quad \text{s.t.} \quad q \le a \]", "given"),
+        (r"\[ \frac{a}{1+a} + 1 = \frac{1+3a}{1+a} \Rightarrow a \ge 0 \]", "refuted undecided"),
+        (r"\def\q{1+a} \[ \frac1\q < 1 \] \[ \tfrac\q\q = 1 \]", "proved proved"),
+        (r"\begin{eqnarray} 6a &=& (a+a)\sum_{k=1}^2 k \\ &>& a \end{eqnarray}", "proved proved"),
+        (r"\[ \frac{\partial}{\partial\pi}[e^{a}(\pi - \pi^e)] = e^a \]", "proved"),
+        (r"\[ \boxed{a + a = 2a} \] \[ {a \over 2} < a^{} \]", "proved proved"),
+        (r"\begin{align} a^2 &= a \times \\ &\quad \times a \end{align}", "proved"),
+        (
+            "%@ given\n\\begin{align} x+a &= 2a \\tag1 \\\\ y-x &= a \\tag2 \\end{align}\n"
+            "%@ check by 1\n%@ check by 2\n\\[ y = 2a \\]",
+            "given given proved",
+        ),
+    ],
+)
+def test_what_authors_write_under_directives(verdicts, text, expected):
+    assert verdicts(f"%@ assume a > 0\n{text}") == expected
 
 
 def test_a_case_is_no_hypothesis_for_another(verdicts):

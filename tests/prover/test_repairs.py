@@ -79,6 +79,11 @@ def test_a_slip_is_mended_without_assumptions(text, mended):
     assert "undefined" not in repair.refutation.sides
 
 
+def test_a_tie_by_accident_hides_no_slip():
+    cutoff = "mu*s/((mu + N)*(g - s) + mu*s) = r*s/((r + N*lambda)*g - lambda*s) | | mu = r/lambda"
+    assert mend(read(cutoff)).refutation.hint.startswith("replace lambda by N*lambda")
+
+
 @pytest.mark.parametrize(
     "text",
     [

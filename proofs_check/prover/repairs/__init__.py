@@ -4,6 +4,6 @@ Numbers screen the candidates, and only one that has been proved is offered. Sta
 """
 
 from proofs_check.prover.repairs.suggestions import suggest
-from proofs_check.prover.repairs.unconditional import Repair, mend, needs
+from proofs_check.prover.repairs.unconditional import Repair, mend, mend_equivalence, needs, reverse
 
-__all__ = ["Repair", "mend", "needs", "suggest"]
+__all__ = ["Repair", "mend", "mend_equivalence", "needs", "reverse", "suggest"]

@@ -10,7 +10,7 @@ from proofs_check.prover.enclosure import gap
 from proofs_check.prover.witness.isolation import factors
 from proofs_check.prover.witness.numerals import midpoint
 from proofs_check.prover.witness.screen import Values, plausible, program
-from proofs_check.statement import ONE, ZERO, Expr, Op, Statement, node, number, variable
+from proofs_check.statement import INFINITY, ONE, ZERO, Expr, Op, Statement, node, number, variable
 
 _COMPARISONS = (Op.GE, Op.LE, Op.GT, Op.LT, Op.NE)
 _LEVELS = ((ZERO, 1.0), (ONE, 1.0), (ONE / 2, 0.4), (number(2), 0.4))
@@ -27,6 +27,24 @@ def definedness(claim: Expr) -> list[Expr]:
             elif relation.free:
                 found.append(relation)
     return list(dict.fromkeys(found))
+
+
+def ordinary_domains(expanded: Statement) -> list[list[Expr]]:
+    """What an author may take for granted, widest first.
+
+    That all is defined; that the variables are positive too; and that differences are written the right way
+    round, in a denominator or between the ends of an integral.
+    """
+    whole = node(Op.AND, expanded.claim, *expanded.assumptions)
+    defined = definedness(whole)
+    positive = [node(Op.GT, variable(name), ZERO) for name in sorted(whole.free)]
+    divisors = (factor for part in whole.walk() if part.op is Op.DIV for factor in factors(part.args[1]))
+    differences = (each for each in divisors if each.op is Op.ADD and any(x.op is Op.NEG for x in each.args))
+    ranges = (part.args[2:] for part in whole.walk() if part.op is Op.INTEGRAL and INFINITY not in part.args)
+    orders = (*(node(Op.GT, each, ZERO) for each in differences), *(node(Op.LT, *ends) for ends in ranges))
+    ordered = [each for each in orders if each.free and each.free <= whole.free and each.args[0] != ZERO]
+    domains = (defined, [*positive, *defined], [*positive, *ordered, *defined])
+    return [list(each) for each in dict.fromkeys(tuple(dict.fromkeys(domain)) for domain in domains)]
 
 
 def _apart(factor: Expr) -> Expr:

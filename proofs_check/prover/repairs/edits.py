@@ -26,6 +26,9 @@ Path = tuple[int, ...]
 
 # What an edit costs. The cheapest that works is offered.
 SIGN, NUMBER, NAME, REMOVAL, INSERTION = 1, 2, 3, 3, 3
+REVERSED = {Op.LT: Op.GT, Op.LE: Op.GE, Op.GT: Op.LT, Op.GE: Op.LE}
+WEAK = {Op.LT: Op.LE, Op.GT: Op.GE}
+PIECEWISE = (Op.ABS, Op.MAX, Op.MIN, Op.CASES)
 _OPPOSITES = {Op.MAX: Op.MIN, Op.MIN: Op.MAX}
 
 

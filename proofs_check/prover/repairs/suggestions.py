@@ -12,7 +12,17 @@ from numeric.balls import working_precision
 from proofs_check.notation import plain
 from proofs_check.prover.enclosure import gap
 from proofs_check.prover.repairs.assumptions import separating
-from proofs_check.prover.repairs.edits import NAME, NUMBER, Edit, Path, listed_edits, part_at
+from proofs_check.prover.repairs.edits import (
+    NAME,
+    NUMBER,
+    PIECEWISE,
+    REVERSED,
+    WEAK,
+    Edit,
+    Path,
+    listed_edits,
+    part_at,
+)
 from proofs_check.prover.repairs.equations import Probe, equation_edits
 from proofs_check.prover.repairs.fitting import fitted_edits
 from proofs_check.prover.witness import Evidence
@@ -23,17 +33,10 @@ from proofs_check.prover.witness.search import mixture, quick_counterexample, sa
 from proofs_check.prover.witness.valleys import magnitude
 from proofs_check.statement import Expr, Op, Statement, node, variable
 
-SEARCHES, PROOFS = (
-    10,
-    4,
-)  # how many candidates may be searched for a counterexample, and then go to the prover
+SEARCHES, PROOFS = 10, 4  # how many candidates are searched for a counterexample, and then go to the prover
 SURVEY_POINTS, SURVEY_WORK = 16, 8_000
 EDIT_WORK = 4_000
 MAX_SPARE = 0.3  # an inequality that is never closer than this is not what the author meant
-
-_WEAK = {Op.LT: Op.LE, Op.GT: Op.GE}
-_REVERSED = {Op.LT: Op.GT, Op.LE: Op.GE, Op.GT: Op.LT, Op.GE: Op.LE}
-_PIECEWISE = (Op.ABS, Op.MAX, Op.MIN, Op.CASES)
 
 Proposal = tuple[Statement, Callable[[], str]]
 
@@ -67,7 +70,7 @@ class _Failure:
             yield from _unrefuted(self._edited(self._tightest_edits()))
             return
         edits = self._edited(equation_edits(self._statement, self._path, self._problem, widely=True))
-        if undefined or any(part.op in _PIECEWISE for part in self._link.walk()):
+        if undefined or any(part.op in PIECEWISE for part in self._link.walk()):
             yield from _unrefuted(self._restrictions())
             yield from _unrefuted(edits)
         else:
@@ -102,10 +105,10 @@ class _Failure:
         outlooks = {outlook for outlook, _ in self._ordinary}
         if outlooks == {Outlook.TIED}:
             ops = [Op.EQ]
-        elif Outlook.HOLDS not in outlooks and op in _REVERSED:
-            ops = [_REVERSED[op], _WEAK.get(_REVERSED[op])]
+        elif Outlook.HOLDS not in outlooks and op in REVERSED:
+            ops = [REVERSED[op], WEAK.get(REVERSED[op])]
         elif self._evidence is None or self._evidence.tied:
-            ops = [_WEAK.get(op)]
+            ops = [WEAK.get(op)]
         return (Edit(0, self._path, node(new, *self._link.args)) for new in ops if new)
 
     def _restrictions(self) -> Iterator[Proposal]:
