@@ -39,6 +39,7 @@ class _Run:
     """The tokens of one chain, gathered from its pieces."""
 
     chain: Chain
+    column: int = 0
     tokens: list[Tex] = field(default_factory=list)
     rows: list[int] = field(default_factory=list)  # of each token
     conditions: list[tuple[int | None, Side]] = field(default_factory=list)  # of one row, or of all
@@ -78,15 +79,18 @@ class _Gathering:
         self.runs = [_Run(Chain(None, []))]
         self._labels = labels
         self._one_formula = one_formula
-        self._all_indented = bool(pieces) and pieces[0].indented
+        self._margin = pieces[0].indent if pieces else 0
         self._arrow = ""  # waiting for its relation
         self._trailing = ""  # what the rest of the row is: a "condition", a "remark", or more formula
         for piece, following in zip(pieces, [*pieces[1:], None], strict=False):
             self._sort(piece, following)
 
     def _sort(self, piece: Piece, following: Piece | None) -> None:
+        if piece.signs[:1] == [0] and not piece.words:
+            self._resume(piece)
         run, words = self.runs[-1], piece.words.strip(" ,:").lower()
         beside = run.states and not piece.starts_row
+        is_extra = beside and not self._awaits_operand
         self._arrow = piece.arrow or _ARROW_WORDS.get(words, self._arrow)
         self._trailing = "" if self._arrow else self._trail(piece, words, beside)
         if not piece.tokens:
@@ -94,9 +98,9 @@ class _Gathering:
         elif self._trailing == "condition":
             run.conditions.append((None, _side(piece.tokens)))
             run.cased |= bool(piece.signs) and words != "for all"
-        elif beside and not words and (number := _NUMBERING.fullmatch(joined(piece.tokens))):
+        elif is_extra and not words and (number := _NUMBERING.fullmatch(joined(piece.tokens))):
             self._labels[piece.row].append(number[1])
-        elif self._trailing or (beside and _is_bracketed_note(piece) and not self._awaits_operand):
+        elif self._trailing or (is_extra and _is_bracketed_note(piece)):
             if any(token.text in SIGNS for token in piece.tokens):
                 run.conditions.append((piece.row, _side(_unbracketed(piece.tokens))))
         elif run.tokens and not self._arrow and self._goes_on(piece):
@@ -106,6 +110,15 @@ class _Gathering:
             run.conditions.append((None, _side([*piece.tokens, Tex(r"\dots", piece.tokens[0].at)])))
         else:
             self._start(piece, words, beside and not self._arrow)
+
+    def _resume(self, piece: Piece) -> None:
+        """A sign at the start of a cell goes on from the chain above it, whatever stands beside that."""
+        for index in reversed(range(len(self.runs))):
+            run = self.runs[index]
+            if run.column == piece.column and not run.chain.aside:
+                if run.rows and run.rows[-1] < piece.row:
+                    self.runs.append(self.runs.pop(index))
+                return
 
     @property
     def _awaits_operand(self) -> bool:
@@ -131,12 +144,12 @@ class _Gathering:
             return True  # a list, or a decimal comma: either is left unread
         if piece.words or (piece.comma and (run.states or piece.starts_row)):
             return False
-        broken = self._one_formula or (piece.indented and not (self._all_indented and piece.signs))
+        broken = self._one_formula or piece.indent > (self._margin if piece.signs else 0)
         if not piece.starts_row:
             return not (run.states and piece.signs)
         if not piece.signs:
             return broken or first in "-([" or not run.states
-        return broken and (first == "-" or not run.states)
+        return (broken and first == "-") or (not run.states and (broken or first == "-"))
 
     def _extend(self, piece: Piece) -> None:
         run, first = self.runs[-1], piece.tokens[0]
@@ -156,7 +169,9 @@ class _Gathering:
         if aside:
             before.conditions.append((None, _side(piece.tokens)))
         before.hedged |= words == "or" or (beside and piece.comma and not piece.signs)
-        self.runs.append(_Run(Chain(None, [], self._arrow, beside, aside), hedged=words == "or"))
+        self.runs.append(
+            _Run(Chain(None, [], self._arrow, beside, aside), piece.column, hedged=words == "or")
+        )
         self.runs[-1].take(piece)
         self._arrow = ""
 

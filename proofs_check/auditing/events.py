@@ -92,8 +92,9 @@ class Directive:
 class Block(Enum):
     SECTION = auto()
     THEOREM = auto()
+    REMARK = auto()  # or a definition or an example, which no proof belongs to
     PROOF = auto()
-    END = auto()  # of a theorem or a proof
+    END = auto()  # of one of these three
 
 
 @dataclass

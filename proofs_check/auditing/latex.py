@@ -27,15 +27,25 @@ from proofs_check.reading.tex import Stream, Tex, braced, commands, joined, tex_
 
 MAX_INPUT_DEPTH = 20
 DIRECTIVE = "%@"  # a token that starts so holds a whole directive
-DISPLAYS = "(equation|align|flalign|alignat|gather|multline|eqnarray|displaymath|dmath|IEEEeqnarray)\\*?"
+DISPLAYS = (
+    "(equation|align|flalign|alignat|gather|multline|eqnarray|displaymath|dmath|empheq|IEEEeqnarray)\\*?"
+)
 
 _VERBATIM = re.compile(r"[vV]erbatim\*?|comment|lstlisting|minted|filecontents\*?|tikzpicture")
 _THEOREMS = "theorem lemma proposition corollary claim definition remark example assumption thm lem prop cor"
+_REMARKS = re.compile(r"(?i)re?m|def|ex|ass|note|hyp")
 _SECTIONS = commands("part chapter section subsection appendix")
 _REFERENCES = commands("ref eqref cref Cref autoref")
 _INPUTS = commands("input include subfile import subimport")
 _PACKAGES = commands("usepackage RequirePackage")
 _END_OF_FILE = r"\end of file"
+# The derivatives and brackets of the `physics` package.
+_PHYSICS = r"""
+\NewDocumentCommand\dv{s O{} m g}{\IfValueTF{#4}{\frac{d^{#2}#3}{d#4^{#2}}}{\frac{d^{#2}}{d#3^{#2}}}}
+\NewDocumentCommand\pdv{s O{} m g g}{\IfValueTF{#5}{\frac{\partial^2 #3}{\partial #4 \partial #5}}
+  {\IfValueTF{#4}{\frac{\partial^{#2}#3}{\partial #4^{#2}}}{\frac{\partial^{#2}}{\partial #3^{#2}}}}}
+\NewDocumentCommand\abs{s m}{\left|#2\right|} \newcommand\dd{\mathrm{d}}
+"""
 
 
 def latex_events(sources: Sources) -> list[Event]:
@@ -116,13 +126,11 @@ class Scanner:
 
     def _block(self, environment: str) -> Block | None:
         name = environment.rstrip("*")
-        return (
-            Block.PROOF
-            if name.lower() in ("proof", "pf")
-            else Block.THEOREM
-            if name in self.theorems
-            else None
-        )
+        if name.lower() in ("proof", "pf"):
+            return Block.PROOF
+        if name not in self.theorems:
+            return None
+        return Block.REMARK if _REMARKS.match(name) else Block.THEOREM
 
     def _act(self, token: Tex) -> None:
         text, stream = token.text, self.stream
@@ -165,6 +173,8 @@ class Scanner:
                 if (path := self._find(name.strip(), ".sty")) and path not in self.packages:
                     self.packages.add(path)
                     self.stream.push(_file_tokens(*self.sources.read(path)))
+                elif name.strip() == "physics":
+                    self.stream.push([Tex(each.text, token.at) for each in tex_tokens(_PHYSICS)])
         elif text == _END_OF_FILE:
             self.reading.pop()
 
@@ -194,7 +204,8 @@ class Scanner:
 
     def _begin(self, token: Tex, name: str) -> None:
         if re.fullmatch(DISPLAYS, name):
-            if name.startswith(("alignat", "IEEE")):
+            if name.startswith(("alignat", "IEEE", "empheq")):
+                self.stream.optional()
                 self.stream.argument()
             self._display(token, rf"\end {name}")
             return
@@ -221,7 +232,7 @@ class Scanner:
         tokens = self._formula(opening, closing)
         if closing == "$":
             self.stream.accept("$")
-        one_number = not re.search("align|gather|eqnarray", closing)
+        one_number = not re.search("align|gather|eqnarray|empheq", closing)
         display = Display([], joined(self.prose), tuple(self.cited))
         start = next((each.text for each in tokens if each.text not in (" ", "&", r"\quad", r"\qquad")), "")
         if (

@@ -39,13 +39,15 @@ class RunawayError(ValueError):
 class Parameter(NamedTuple):
     """One of xparse's kinds of argument, which cover those of LaTeX and TeX."""
 
-    kind: str  # mandatory, delimited (and optional), token (a flag), until
+    kind: str  # mandatory, delimited (and optional), token (a flag), until, embellishment
     opening: str = ""
     closing: str = ""
     default: list[Tex] = _NO_VALUE
 
     def take(self, stream: Stream) -> list[Tex]:
         if self.kind == "m":
+            return stream.argument()
+        if self.kind == "e" and stream.accept(self.opening):
             return stream.argument()
         if self.kind == "u":
             return stream.until(self.closing)
@@ -134,9 +136,13 @@ class Macros:
         elif re.fullmatch("(New|Renew|Provide|Declare)(Expandable)?DocumentCommand", word):
             name, parameters, body = _name(stream), _xparse_parameters(stream.argument()), stream.argument()
             self._define(name, None if parameters is None else Macro(parameters, body))
-        elif word in ("newenvironment", "renewenvironment"):
+        elif re.fullmatch("(re)?newenvironment|(New|Renew|Provide|Declare)DocumentEnvironment", word):
             name = _name(stream)
-            self._define(f"begin {name}", Macro(_latex_parameters(stream), stream.argument()))
+            parameters = (
+                _latex_parameters(stream) if word.islower() else _xparse_parameters(stream.argument())
+            )
+            body = stream.argument()
+            self._define(f"begin {name}", None if parameters is None else Macro(parameters, body))
             self._define(f"end {name}", Macro((), stream.argument()))
         elif word == "DeclareMathOperator":
             self._define(_name(stream), Macro((), [Tex(r"\operatorname", 0), *braced(stream.argument(), 0)]))
@@ -144,7 +150,7 @@ class Macros:
             name, left, right = _name(stream), stream.argument(), stream.argument()
             body = [Tex(r"\left", 0), *left, *tex_tokens(r"#3\right"), *right]
             self._define(name, Macro((Parameter("t", "*"), Parameter("d", "[", "]"), Parameter("m")), body))
-        elif word == "let":
+        elif word in ("let", "NewCommandCopy"):
             name, _, meaning = _name(stream), stream.accept("="), stream.argument()
             self._define(name, self.table.get(joined(meaning), Macro((), meaning, final=len(meaning) == 1)))
         elif word == "newif":
@@ -224,6 +230,9 @@ def _xparse_parameters(specification: list[Tex]) -> tuple[Parameter, ...] | None
                 parameter = Parameter("t", "*" if letter == "s" else stream.take().text)
             case "o":
                 parameter = Parameter("d", "[", "]")
+            case "e" if letter == "e":
+                parameters += [Parameter("e", mark.text) for mark in stream.argument()]
+                continue
             case "g":
                 parameter = Parameter("d", "{", "}")
             case "d" | "r":

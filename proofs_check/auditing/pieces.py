@@ -51,7 +51,8 @@ class Piece:
     row: int
     tokens: list[Tex] = field(default_factory=list)
     starts_row: bool = False
-    indented: bool = False  # its row starts with & or a gap
+    indent: int = 0  # how many & and gaps its row starts with
+    column: int = 0  # each pair of & starts one
     comma: bool = False
     arrow: str = ""
     words: str = ""
@@ -66,9 +67,10 @@ def sign_places(tokens: Sequence[Tex]) -> list[int]:
 
 
 def _outer(tokens: Sequence[Tex]) -> list[int]:
-    """A bracket left open must not hide the relations after it."""
-    balanced = len(tokens) in outermost([*tokens, Tex(" ", 0)])
-    return list(outermost(tokens, brackets=balanced))
+    """Brackets count outside braces only, and one left open must not hide the relations after it."""
+    unbraced = list(outermost(tokens, brackets=False))
+    places = list(outermost([*(tokens[index] for index in unbraced), Tex(" ", 0)]))
+    return [unbraced[place] for place in places[:-1]] if len(unbraced) in places else unbraced
 
 
 def cut(display: list[Tex]) -> tuple[list[Piece], list[list[str]]]:
@@ -98,9 +100,9 @@ def cut(display: list[Tex]) -> tuple[list[Piece], list[list[str]]]:
                 pieces.append(Piece(len(labels) - 1, starts_row=True, comma=comma))
         elif text in ("&", *_GAPS) and index in unbraced:
             columns += text == "&"
-            pieces[-1].indented |= not pieces[-1].tokens
+            pieces[-1].indent += not pieces[-1].tokens
             if index in outer and (text != "&" or columns % 2 == 0):
-                gap()
+                gap().column = columns // 2
         elif index not in outer or (text == "," and _separates_thousands(tokens[index - 1 : index + 4])):
             pieces[-1].tokens.append(token)
         elif text in ",;" or (text == "." and not stream.peek().isdigit()):
@@ -193,13 +195,18 @@ def _unwrapped(tokens: list[Tex]) -> list[Tex]:
             flat.pop()
         before = next((each.text for each in reversed(flat) if each.text not in ("&", *_GAPS)), r"\\")
         rows = [row for row in split(list(body.rest), r"\\", brackets=False) if row]
+        is_system = not layout.endswith("cases") or any(
+            sign_places(split(row, "&")[0]) or "&=" in joined(row) for row in rows
+        )
         if (one_brace or layout.endswith("cases")) and rows and all(row[0].text in SIGNS for row in rows):
             # The brace of `x {= 0 if ..., < 0 if ...}` stands for one relation to each row.
             side = split(flat, r"\\", *SIGNS)[-1]
             stream.push(
                 [*rows[0], *(each for row in rows[1:] for each in (Tex(r"\\", token.at), *side, *row))]
             )
-        elif before == r"\\" or before in _ARROWS or not (one_brace or layout.endswith(("cases", "array"))):
+        elif (is_system and (before == r"\\" or before in _ARROWS)) or not (
+            one_brace or layout.endswith(("cases", "array"))
+        ):
             stream.push(list(body))
         else:
             cases = [Tex(letter, token.at) for letter in "cases"]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
 from dataclasses import replace
 
@@ -17,6 +18,7 @@ from proofs_check.statement import RELATIONS, Expr, Op, links, node, variable
 
 APPROXIMATE = (r"\approx", r"\simeq", r"\cong")
 _EQUALS = ("=", ":=", "=:", "equiv", *APPROXIMATE)
+_INDEX_RANGE = re.compile(r"(?P<name>[ijkt])(=|\\in|\\ne).*|\d+|\\dots|[nNT]")
 
 
 def read_link(scope: Scope, left: Side, link: Link, *, strict: bool) -> Expr:
@@ -80,10 +82,13 @@ def _value(scope: Scope, part: Part, strict: bool) -> Expr:
     return value
 
 
-def read_conditions(scope: Scope, sides: Iterable[Side]) -> tuple[list[Expr], bool]:
+def read_conditions(scope: Scope, sides: Iterable[Side], relation: Expr) -> tuple[list[Expr], bool]:
     """The conditions that could be read, and whether one could not. "For all t" is no condition."""
     conditions, unclear = list[Expr](), False
     for side in sides:
+        index = _INDEX_RANGE.fullmatch(side.source)
+        if index and index["name"] not in scope.reached(relation):
+            continue  # as in "q_i = ..., i = 1, 2"
         unclear |= side.error is not None
         for part in side.parts:
             try:

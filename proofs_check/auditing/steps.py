@@ -69,7 +69,7 @@ def step_for(
     if setting.antecedent is None:
         raise ReadError("the relation before this arrow is missing, or was not read", link.at)
     cited, before = _cited(setting.order, context), [fact.relation for fact in setting.antecedent]
-    conditions, unclear = read_conditions(scope, link.conditions)
+    conditions, unclear = read_conditions(scope, link.conditions, relation)
     hypotheses = [*conditions, *(fact.relation for fact in cited)]
     step = Step(
         scope.statement(relation, [*hypotheses, *before]),
@@ -112,7 +112,7 @@ def step_for(
 def _is_variant(scope: Scope, value: Expr, setting: Setting) -> bool:
     """Whether this is a name's closed form with other numbers, as a duopoly's output is a monopoly's."""
     body = scope.definitions[setting.restates or ""].body
-    recalled = setting.display.cited or setting.announces(Cue.RECALL)
+    recalled = value == body or setting.display.cited or setting.announces(Cue.RECALL)
     return not (recalled or scope.reached(body) & scope.definitions.keys()) and _outline(body) == _outline(
         value
     )

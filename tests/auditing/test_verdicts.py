@@ -213,6 +213,28 @@ def test_a_value_that_was_solved_for_moves_with_its_variables(results):
         (r"\def\q{1+a} \[ \frac1\q < 1 \] \[ \tfrac\q\q = 1 \]", "proved proved"),
         (r"\begin{eqnarray} 6a &=& (a+a)\sum_{k=1}^2 k \\ &>& a \end{eqnarray}", "proved proved"),
         (r"\[ \frac{\partial}{\partial\pi}[e^{a}(\pi - \pi^e)] = e^a \]", "proved"),
+        (r"\begin{align} a+1 &= 1+a & 2a &= a+a \\ &> 1 & &> a \end{align}", "proved proved proved proved"),
+        (r"\begin{align} |b| &= b && b > 0 \\ &= 2b/2 \end{align}", "given proved proved"),
+        (r"\begin{align} a^2 + a \\ -a &= a^2 \end{align}", "proved"),
+        (r"\begin{align} & a^2 = a^2 + a \\ & \quad -a > 0 \end{align}", "proved proved"),
+        (
+            r"\begin{multline} |a| = \\ \begin{cases} a & a > 0 \\ 0 & a \le 0 \end{cases} \end{multline}",
+            "proved",
+        ),
+        (r"\begin{empheq}[box=\fbox]{align} a &> 0 \end{empheq}", "proved"),
+        (r"\[ a + q_i = q_i, \quad i = 1, 2 \] \[ t^2 = t \quad \text{for } t = 0, 1 \]", "refuted proved"),
+        (
+            r"\usepackage{physics} \[ \dv{a} a^2 = \pdv[2]{a} a^3/3 \] \[ \pdv{a^2}{a} = 2a \]",
+            "proved proved",
+        ),
+        (r"\NewDocumentCommand\p{m e{^}}{#1\IfValueT{#2}{^{1+#2}}} \[ \p{a}^{1} = a\p{a} \]", "proved"),
+        (r"\NewDocumentEnvironment{eq}{}{\[}{\]} \begin{eq} a > 0 \end{eq}", "proved"),
+        (
+            "\\begin{lemma}\n%@ assume b > a\n\\end{lemma} \\begin{remark} \\end{remark}"
+            "\\begin{proof} \\[ b > 0 \\] \\end{proof}",
+            "proved",
+        ),
+        (r"\[ |b| = b + a \quad \text{(using $b > 0$ and \eqref{x})} \]", "refuted"),
         (r"\[ \boxed{a + a = 2a} \] \[ {a \over 2} < a^{} \]", "proved proved"),
         (r"\begin{align} a^2 &= a \times \\ &\quad \times a \end{align}", "proved"),
         (
