@@ -5,6 +5,7 @@ A ball that is NaN means "not certainly defined". A comparison of balls means "c
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from fractions import Fraction
@@ -15,6 +16,13 @@ from flint import arb, ctx, fmpq
 NAN = arb("nan")
 
 _PRECISION_LOCK = RLock()
+if hasattr(os, "register_at_fork"):
+    # A child must not inherit the lock from a thread that it lacks.
+    os.register_at_fork(
+        before=_PRECISION_LOCK.acquire,
+        after_in_parent=_PRECISION_LOCK.release,
+        after_in_child=_PRECISION_LOCK.release,
+    )
 
 
 class PrecisionError(ArithmeticError):

@@ -1,6 +1,7 @@
 """Verify two papers on exponential bandits, prove single steps, and audit manuscripts."""
 
 from importlib import import_module
+from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
@@ -23,6 +24,9 @@ _HOMES = {
 def __getattr__(name: str) -> Any:
     if name not in _HOMES:
         raise AttributeError(f"module 'proofs_check' has no attribute {name!r}")
+    for package in ("numeric", "symbolic"):
+        if (found := find_spec(package)) and not found.submodule_search_locations:
+            raise ImportError(f"{found.origin} hides proofs-check's package {package!r}: rename that file")
     return getattr(import_module(f"proofs_check.{_HOMES[name]}"), name)
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import io
 import os
 import re
 import sys
@@ -13,6 +14,7 @@ from typing import TYPE_CHECKING, Any
 from proofs_check.reports import files
 
 if TYPE_CHECKING:
+    from proofs_check.claims.outcomes import Verification
     from proofs_check.results import Report
 
 BAD_CALL, SURPRISE, INTERRUPTED = 2, 3, 130
@@ -38,6 +40,9 @@ Outcome = tuple[str, int]  # what to print, and the exit status
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    for stream in ("stdout", "stderr"):
+        if getattr(sys, stream) is None:  # the shell closed it
+            setattr(sys, stream, io.StringIO())
     # argparse would take the formula "-x<0" for an option, but not with a space before it.
     words = sys.argv[1:] if arguments is None else arguments
     options = _parser().parse_args(
@@ -45,53 +50,62 @@ def main(arguments: Sequence[str] | None = None) -> int:
     )
     try:
         output, status = options.command(options)
-    except (ValueError, ArithmeticError, OSError) as error:
-        print(f"proofs-check: error: {error}", file=sys.stderr)
-        return SURPRISE if isinstance(error, ArithmeticError) else BAD_CALL
+        _show(output)
+    except (ValueError, OSError, ImportError) as error:
+        status, problem = BAD_CALL, f"error: {error}"
+    except ArithmeticError as error:
+        status, problem = SURPRISE, f"error: {error}"
     except KeyboardInterrupt:
-        print("proofs-check: interrupted", file=sys.stderr)
-        return INTERRUPTED
+        status, problem = INTERRUPTED, "interrupted"
+    except Exception as error:  # left to Python, it would exit with 1, which means "refuted"
+        status, problem = SURPRISE, f"internal error: {type(error).__name__}: {error}"
+    else:
+        return int(status)
+    print(f"proofs-check: {problem}", file=sys.stderr)
+    return status
+
+
+def _show(output: str) -> None:
+    encoding = sys.stdout.encoding or "utf-8"
     try:
-        encoding = sys.stdout.encoding or "utf-8"
         print(output.encode(encoding, "backslashreplace").decode(encoding), end="", flush=True)
     except OSError as error:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         if not isinstance(error, BrokenPipeError):
-            print(f"proofs-check: error: cannot write the results: {error.strerror}", file=sys.stderr)
-            return BAD_CALL
-    return int(status)
+            raise ValueError(f"cannot write the results: {error.strerror}") from error
 
 
 def _verify(options: argparse.Namespace) -> Outcome:
     from proofs_check.reports import terminal
 
     _check_page(options.html, options.claims)
-    with terminal.progress_bar("Verifying") as progress:
-        report = _verified(options, options.ids, progress)
+    report = _verified(options, options.ids)
     if options.html:
         from proofs_check.reports.html import verification_page
 
-        files.write(options.html, verification_page(report).encode())
+        selection = [*options.ids, *(f"--claims={file}" for file in options.claims)]
+        files.write_page(options.html, verification_page(report, selection))
     return _json(report) if options.json else terminal.verification(report, options.list), report.exit_status
 
 
 def _explain(options: argparse.Namespace) -> Outcome:
     from proofs_check.reports import terminal
 
-    report = _verified(options, [options.id], None)
-    return _json(report) if options.json else terminal.explanation(
-        report, options.id.lower()
-    ), report.exit_status
+    report = _verified(options, [options.id])
+    output = _json(report) if options.json else terminal.explanation(report, options.id.lower())
+    return output, report.exit_status
 
 
-def _verified(options: argparse.Namespace, ids: Sequence[str], progress: Any) -> Any:
+def _verified(options: argparse.Namespace, ids: Sequence[str]) -> Verification:
     from proofs_check import verify
+    from proofs_check.reports import terminal
 
     settings = {
         name: value for name in ("digits", "seed", "points") if (value := getattr(options, name)) is not None
     }
     at = dict(pair for group in options.at for pair in group)
-    return verify(*ids, at=at, claims=options.claims, progress=progress, **settings)
+    with terminal.progress_bar("Verifying") as progress:
+        return verify(*ids, at=at, claims=options.claims, progress=progress, **settings)
 
 
 def _prove(options: argparse.Namespace) -> Outcome:
@@ -112,7 +126,7 @@ def _audit(options: argparse.Namespace) -> Outcome:
     if options.html:
         from proofs_check.reports.html import audit_page
 
-        files.write(options.html, audit_page(report).encode())
+        files.write_page(options.html, audit_page(report, options.files))
     return _json(report) if options.json else terminal.audit(report), report.exit_status
 
 

@@ -41,16 +41,19 @@ class Result:
     def __bool__(self) -> NoReturn:
         raise TypeError('a result is neither true nor false: compare result.verdict with "proved"')
 
-    def _repr_html_(self) -> str:
-        from proofs_check.reports.typesetting import notebook_table
+    def __str__(self) -> str:
+        from proofs_check.reports.terminal import proof
 
-        return notebook_table(Report([self]))
+        return proof(self).rstrip()
+
+    def _repr_html_(self) -> str:
+        return Report([self])._repr_html_()
 
 
 R = TypeVar("R", bound=Result, covariant=True)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Report(Generic[R]):
     """The results of one run, in order."""
 
@@ -70,6 +73,14 @@ class Report(Generic[R]):
         if Verdict.REFUTED in verdicts:
             return 1
         return 0 if verdicts - {Verdict.GIVEN} == {Verdict.PROVED} else 3
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__} {self.summary}>"
+
+    def __str__(self) -> str:
+        from proofs_check.reports.terminal import audit
+
+        return audit(self).rstrip()
 
     def _repr_html_(self) -> str:
         from proofs_check.reports.typesetting import notebook_table

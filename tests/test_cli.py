@@ -59,6 +59,8 @@ def test_exit_status_and_json(command, line, status, verdict):
         ("plot hz.fig9 -o figure.png", "dks.prop4"),
         ("plot hz.fig2 -o figure.txt", ".png, .svg, .pdf"),
         ("plot hz.fig2 -o figure.png --at r=1", "no parameter r"),
+        ("plot hz.thm3.i -o figure.png --at r=1", "no parameter r"),
+        ("plot hz.fig1 -o figure.png --at gamma=1e400", "too large to draw"),
     ],
 )
 def test_a_bad_call_names_its_cause_and_writes_nothing(command, line, message, tmp_path, monkeypatch):
@@ -111,6 +113,45 @@ def test_a_closed_pipe_keeps_the_exit_status():
     )
     os.close(writing)
     assert (ended.returncode, ended.stderr) == (0, b"")
+
+
+@pytest.mark.parametrize("stream", ["stdout", "stderr"])
+def test_a_closed_stream_keeps_the_exit_status(command, monkeypatch, stream):
+    monkeypatch.setattr(sys, stream, None)
+    assert command("verify dks.eq10")[0] == 0
+
+
+def test_a_fault_of_ours_does_not_exit_as_a_refutation(command, monkeypatch):
+    monkeypatch.setattr("proofs_check.reports.terminal.proof", lambda result: {}["key"])
+    assert command("prove x=x") == (3, "", "proofs-check: internal error: KeyError: 'key'\n")
+
+
+def test_a_users_own_numeric_py_is_never_taken_for_ours(tmp_path):
+    (tmp_path / "numeric.py").write_text("raise SystemExit('it ran')")
+
+    def python(*arguments):
+        return subprocess.run([sys.executable, *arguments], cwd=tmp_path, capture_output=True, text=True)
+
+    assert python("-m", "proofs_check", "prove", "x = x").stdout.startswith("proved")
+    assert "numeric.py hides" in python("-c", "from proofs_check import prove").stderr
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        f"{DISCRETE} --lam 0.5:1.5:3",
+        f"{DISCRETE} --lam 1.5 --n 2 --digits 30",
+        "prove 'x^2 + 1 > 0 - " + " - ".join(f"{k}*y^2" for k in range(2, 14)) + "'",
+    ],
+)
+def test_output_fits_a_terminal_and_loses_nothing(command, monkeypatch, line):
+    piped = command(line)[1]
+    monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
+    for name, value in {"COLUMNS": "80", "TERM": "dumb"}.items():
+        monkeypatch.setenv(name, value)
+    shown = command(line)[1]
+    assert max(map(len, shown.splitlines())) <= 80 < max(map(len, piped.splitlines()))
+    assert set(shown.split()) == set(piped.split())
 
 
 def test_help_loads_no_heavy_library():

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import groupby
 
 from proofs_check.claims.paper import Check, Erratum, Whole, weakest
 from proofs_check.claims.trials import Trial
@@ -22,7 +23,7 @@ class ClaimResult(Result):
     surprise: bool
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Verification(Report[ClaimResult]):
     @property
     def surprises(self) -> list[ClaimResult]:
@@ -33,6 +34,18 @@ class Verification(Report[ClaimResult]):
         """The papers' errors that this run confirmed, the graver ones first."""
         found = [result for result in self.results if result.erratum and result.verdict == Verdict.REFUTED]
         return sorted(found, key=lambda result: result.erratum is not None and result.erratum.minor)
+
+    @property
+    def headlines(self) -> list[ClaimResult]:
+        """Of the graver findings, the widest in each numbered result."""
+        grave = [result for result in self.findings if result.erratum and not result.erratum.minor]
+        groups = groupby(grave, lambda result: result.id.split(".")[:2])
+        return [min(group, key=lambda result: len(result.id)) for _, group in groups]
+
+    def __str__(self) -> str:
+        from proofs_check.reports.terminal import verification
+
+        return verification(self, every_claim=False).rstrip()
 
     def correction(self, finding: ClaimResult) -> ClaimResult | None:
         return next((result for result in self.results if result.id == f"{finding.id}.corrected"), None)

@@ -36,6 +36,8 @@ class Source:
 
 def select(ids: Sequence[str], files: Iterable[str | PathLike[str]]) -> dict[Source, list[str]]:
     """The claims at or under `ids`, by paper. With no ids, all in the files, or else all built in."""
+    if not all(isinstance(id, str) for id in ids):
+        raise ValueError('give each id as an argument of its own, as in verify("hz.eq21", "dks")')
     own = [source for file in files for source in _sources_in(Path(file))]
     sources = {id: Source(id) for id in BUILT_IN}
     for source in own:

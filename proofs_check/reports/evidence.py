@@ -18,6 +18,8 @@ SYMBOLS = {
     "lam1": r"\lambda_1",
     "lam2": r"\lambda_2",
     "prior": r"\pi_0",
+    "v1": "v_1",
+    "v2": "v_2",
     "switch": r"\tilde{p}_1",
 }
 

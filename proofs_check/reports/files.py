@@ -16,6 +16,11 @@ def check_writable(path: Path) -> None:
         raise ValueError(f"cannot write {path}: permission denied")
 
 
+def write_page(path: Path, page: str) -> None:
+    # A file name that the locale could not decode goes back into the bytes that it came from.
+    write(path, page.encode(errors="surrogateescape"))
+
+
 def write(path: Path, content: bytes) -> None:
     target = path.resolve()
     draft = target.with_name(f".{os.getpid()}.proofs-check")

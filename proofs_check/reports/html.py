@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import shlex
 from base64 import b64encode
 from collections import defaultdict
+from collections.abc import Sequence
 from importlib.metadata import version
 from itertools import groupby
 from typing import TYPE_CHECKING, Any
@@ -15,18 +17,21 @@ if TYPE_CHECKING:
     from proofs_check.claims.outcomes import Verification
 
 
-def audit_page(report: Report[Result]) -> str:
+def audit_page(report: Report[Result], files: Sequence[object]) -> str:
     return _page(
         report,
         title="Audit report",
-        command="audit FILE",
+        command=shlex.join(["audit", *map(str, files)]),
+        headlines=(),
+        claim_ids=(),
         findings=[(result, None) for result in report.results if result.verdict == Verdict.REFUTED],
         sections=[(file, list(results)) for file, results in groupby(report.results, lambda one: one.file)],
         pictures={},
     )
 
 
-def verification_page(report: Verification) -> str:
+def verification_page(report: Verification, selection: Sequence[str] = ()) -> str:
+    """`selection` holds the arguments that chose the claims."""
     from proofs_check.reports import figures
 
     ids = {result.id for result in report.results}
@@ -37,7 +42,9 @@ def verification_page(report: Verification) -> str:
     return _page(
         report,
         title="Verification report",
-        command="verify",
+        command=shlex.join(["verify", *selection]),
+        headlines=report.headlines,
+        claim_ids=ids,
         findings=[(result, None) for result in report.surprises]
         + [(result, report.correction(result)) for result in report.findings],
         sections=[

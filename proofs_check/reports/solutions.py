@@ -6,7 +6,9 @@ import csv
 import io
 import json
 import math
-from collections.abc import Callable, Mapping
+import shutil
+import sys
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import partial
@@ -64,9 +66,9 @@ def solved(
     if size > 1:
         constant = {name: values[0] for name, values in axes.items() if len(values) == 1}
         title = ", ".join(f"{name} = {shown(value)}" for name, value in constant.items())
-        return _tables(
-            {title: [{name: row[name] for name in row if name not in constant} for row in rows]}, digits
-        )
+        varying = [name for name in axes if name not in constant]
+        blocks = _fitted(rows, varying, [name for name in rows[0] if name not in axes], digits)
+        return f"{title}\n" + "\n".join(f"{block}\n" for block in blocks)
     title = ", ".join(f"{name} = {shown(values[0])}" for name, values in axes.items())
     summary: list[Row] = [
         {"quantity": name, "value": value} for name, value in rows[0].items() if name not in axes
@@ -167,6 +169,21 @@ def _cell(value: object, digits: int) -> str:
 
 def _tables(tables: Mapping[str, list[Row]], digits: int) -> str:
     return "\n".join(
-        f"{title}\n{Table(title, list(rows[0]), [list(row.values()) for row in rows]).rendered(digits)}\n"
+        f"{title}\n{block}\n"
         for title, rows in tables.items()
+        for block in _fitted(rows, list(rows[0])[:1], list(rows[0])[1:], digits)
     )
+
+
+def _fitted(rows: list[Row], keys: list[str], columns: list[str], digits: int) -> Iterator[str]:
+    """The table, in as many blocks as the terminal's width needs. Each repeats the `keys`."""
+    cells = {name: [shown(row[name], digits) for row in rows] for name in (*keys, *columns)}
+    widths = {name: max(len(name) + 2, *map(len, cells[name])) + 2 for name in cells}
+    room = shutil.get_terminal_size().columns + 2 if sys.stdout.isatty() else math.inf
+    blocks = [[*keys, columns[0]]]
+    for name in columns[1:]:
+        if sum(widths[column] for column in (*blocks[-1], name)) > room:
+            blocks.append([*keys])
+        blocks[-1].append(name)
+    for block in blocks:
+        yield Table("", block, list(zip(*(cells[name] for name in block), strict=True))).rendered(digits)

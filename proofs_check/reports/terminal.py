@@ -95,14 +95,9 @@ def verification(report: Verification, every_claim: bool) -> str:
 def _findings(report: Verification, in_full: bool) -> Iterator[tuple[str, str]]:
     """A row for each finding; or, to fit a screen, for each numbered result and for the small slips."""
     errata = {result.id: result.erratum for result in report.findings if result.erratum}
-    if in_full:
-        yield from ((id, erratum_text(erratum)) for id, erratum in errata.items())
-        return
-    grave = [id for id in errata if not errata[id].minor]
-    for _, group in groupby(grave, lambda id: id.split(".")[:2]):
-        widest = min(group, key=len)
-        yield widest, erratum_text(errata[widest])
-    if slips := len(errata) - len(grave):
+    for result in report.findings if in_full else report.headlines:
+        yield result.id, erratum_text(errata[result.id])
+    if not in_full and (slips := sum(erratum.minor for erratum in errata.values())):
         yield f"{slips} more", "misprints and loose phrases, which --list shows"
 
 
@@ -143,14 +138,14 @@ def _details(rows: Iterable[tuple[str, Sequence[str]]]) -> list[Text]:
     return [
         Text.assemble((f"  {label * (index == 0):<11}", "dim"), _text(piece))
         for label, lines in rows
-        for index, piece in enumerate(
-            piece
-            for line in lines
-            for piece in textwrap.wrap(
-                line, width, subsequent_indent="  ", break_long_words=False, break_on_hyphens=False
-            )
-        )
+        for index, piece in enumerate(piece for line in lines for piece in _wrapped(line, width))
     ]
+
+
+def _wrapped(line: str, width: int) -> list[str]:
+    # No break parts a name from its value. `_text` turns these back into plain spaces.
+    glued = line.replace(" = ", "\N{NO-BREAK SPACE}=\N{NO-BREAK SPACE}")
+    return textwrap.wrap(glued, width, subsequent_indent="  ", break_long_words=False, break_on_hyphens=False)
 
 
 def _verdict(result: Result) -> Text:
@@ -170,5 +165,6 @@ def _rendered(parts: Iterable[RenderableType]) -> str:
     console = _console()
     with console.capture() as capture:
         for part in parts:
-            console.print(part, soft_wrap=isinstance(part, Text))
+            # In a pipe a result stays on one line, for grep.
+            console.print(part, soft_wrap=isinstance(part, Text) and not sys.stdout.isatty())
     return "".join(f"{line.rstrip()}\n" for line in capture.get().rstrip().splitlines())

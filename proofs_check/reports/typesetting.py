@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import re
 from functools import cache
-from xml.etree.ElementTree import tostring
+from html import unescape
+from xml.etree.ElementTree import Element, tostring
 
 from jinja2 import Environment, PackageLoader, StrictUndefined, select_autoescape
 from latex2mathml.converter import convert_to_element
@@ -26,6 +27,10 @@ MEANINGS = {
 }
 
 _CALLED = re.compile(r"\b(\w*[^\W_])'*\(")
+_DECLARED = re.compile(r"(\S+)( integer| real| constant)")
+_INTERVAL = re.compile(r"([(\[])([^(),]+), ([^()]+)([)\]])")
+_LONGEST_PREMISE = 150  # characters; as a fraction, a longer one runs off the page
+_BREAKS = ("and", *"=≠<≤>≥+−")
 _WORD = re.compile(r"\\mathrm\{(\w+)\}")
 
 
@@ -33,28 +38,62 @@ def notebook_table(report: Report[Result]) -> str:
     return templates().get_template("notebook.html").render(report=report)
 
 
-def _mathematics(source: str) -> Markup:
+def _mathematics(source: str, plain: str) -> Markup:
+    """The formula in pieces, since browsers break no line inside MathML; or `plain`, if it cannot be set."""
+    try:
+        [[parts]] = convert_to_element(rf"\displaystyle {source}")
+    except Exception:  # the converter's errors have no base of their own
+        return _code(plain)
+    pieces: list[Element] = []
+    after_operand = False
+    for part in parts:
+        sign = unescape(part.text or "").strip()
+        breaks = after_operand and sign in _BREAKS
+        if breaks or not pieces:
+            pieces.append(Element("math", displaystyle="true"))
+        if breaks:
+            part.set("form", "infix")
+        pieces[-1].append(part)
+        after_operand = sign not in (*_BREAKS, "(", ",")
     # The converter's own serialiser unescapes all text. This one restores only its character references.
-    markup = tostring(convert_to_element(rf"\displaystyle {source}"), encoding="unicode")
+    markup = "<wbr>".join(tostring(piece, encoding="unicode") for piece in pieces)
     return Markup(markup.replace("&amp;#x", "&#x"))
 
 
+def _code(text: str) -> Markup:
+    return Markup("<code>{}</code>").format(text)
+
+
 def _prose(text: str) -> Markup:
-    """Text with each formula between backticks typeset."""
+    """A claim's text with each formula between backticks typeset."""
     pieces = text.split("`")
-    return Markup().join(_formula(piece) if index % 2 else piece for index, piece in enumerate(pieces))
+    return Markup().join(_formula(piece, True) if index % 2 else piece for index, piece in enumerate(pieces))
+
+
+def _premise(text: str, of_claim: bool) -> Markup:
+    """One of a result's assumptions, declarations and definitions."""
+    if len(text) > _LONGEST_PREMISE:
+        return _code(text)
+    if text.startswith("let "):
+        return "let " + _formula(text.removeprefix("let "), of_claim)
+    if declared := _DECLARED.fullmatch(text):
+        return _formula(declared[1], of_claim) + declared[2]
+    return _formula(text, of_claim)
 
 
 @cache
-def _formula(text: str) -> Markup:
-    # Claims write every product with *, so a name before a bracket is a function.
+def _formula(text: str, of_claim: bool) -> Markup:
+    if interval := _INTERVAL.fullmatch(text):
+        low, high = (_formula(end, of_claim) for end in (interval[2], interval[3]))
+        return Markup("{}{}, {}{}").format(interval[1], low, high, interval[4])
+    # Claims and results write every product with *, so a name before a bracket is a function.
     functions = [f"{name} function" for name in _CALLED.findall(text) if name not in BUILTINS]
     try:
         is_relation = any(sign in text for sign in "<=>")
         read = read_statement(text, functions).claim if is_relation else read_expression(text, functions)
     except ValueError:
-        return Markup("<code>{}</code>").format(text)
-    return _mathematics(_in_symbols(latex(read)))
+        return _code(text)
+    return _mathematics(_in_symbols(latex(read)) if of_claim else latex(read), text)
 
 
 def _in_symbols(source: str) -> str:
@@ -73,7 +112,17 @@ def templates() -> Environment:
     )
     environment.filters |= {
         f.__name__.lstrip("_"): f
-        for f in (_in_symbols, _mathematics, _prose, erratum_text, evidence, place, settings_text, tally)
+        for f in (
+            _in_symbols,
+            _mathematics,
+            _premise,
+            _prose,
+            erratum_text,
+            evidence,
+            place,
+            settings_text,
+            tally,
+        )
     }
     environment.globals["MEANINGS"] = MEANINGS
     return environment

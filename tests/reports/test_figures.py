@@ -30,3 +30,15 @@ def test_panels_draw_the_solvers_numbers_on_the_axes_given():
 def test_a_long_plan_is_drawn_to_its_end():
     ax = discrete.plan_states(Figure().subplots(), delta="0.99", gamma=40, lam="0.01", prior="0.99999")
     assert ax.lines[0].get_ydata()[-1] < 0.01
+
+
+@pytest.mark.parametrize("at", [{"r": "0.2", "h": 10}, {"h": "2.5"}, {"r": 20, "h": "1.5", "lam2": "0.9"}])
+def test_an_early_switch_is_found_at_the_users_parameters(at):
+    ax = continuous.early_switch(Figure().subplots(), **at)
+    assert "player 2 gains by playing safe" in ax.get_legend_handles_labels()[1]
+
+
+@pytest.mark.parametrize(("at", "deviates"), [({}, False), ({"delta": "0.97", "gamma": 4}, True)])
+def test_a_lone_worker_is_labelled_where_the_other_would_join_him(at, deviates):
+    ax = discrete.lone_worker(Figure().subplots(), **at)
+    assert ax.get_title().startswith("No equilibrium") == deviates

@@ -1,4 +1,5 @@
 import shutil
+from html import unescape
 
 import nbformat
 import pytest
@@ -6,6 +7,7 @@ from nbclient import NotebookClient
 from playwright.sync_api import sync_playwright
 
 from proofs_check import audit, verify
+from proofs_check.reports import files
 from proofs_check.reports.html import audit_page, verification_page
 
 HOSTILE = r"""
@@ -20,10 +22,23 @@ HOSTILE = r"""
 def test_a_manuscripts_text_stays_text(tmp_path):
     (file := tmp_path / "a&b.tex").write_text(HOSTILE)
     report = audit(file)
-    for html in (audit_page(report), report._repr_html_()):
+    for html in (audit_page(report, [file]), report._repr_html_()):
         assert "&lt;img src=x" in html
         assert "<math" in html
         assert not any(tag in html for tag in ("<img", "<script", "<b>"))
+
+
+def test_any_name_can_be_shown_and_the_page_says_how_to_reproduce_it(command, tmp_path):
+    (file := tmp_path / "my notes.txt").write_text("assume prior > 0\ncheck prior + a_b_c_d > a_b_c_d\n")
+    assert command("audit --html", tmp_path / "page.html", file)[0] == 0
+    page = unescape((tmp_path / "page.html").read_text("utf-8"))
+    assert f"proofs-check audit '{file}' --timeout 5" in page
+    assert "π" not in page  # only the papers call their prior that
+
+
+def test_a_file_name_that_the_locale_cannot_decode_reaches_the_page(tmp_path):
+    files.write_page(tmp_path / "page.html", "café".encode().decode("ascii", "surrogateescape"))
+    assert (tmp_path / "page.html").read_text("utf-8") == "café"
 
 
 @pytest.mark.skipif(not shutil.which("chromium"), reason="needs Chromium")
@@ -42,6 +57,9 @@ def test_the_report_in_a_browser(tmp_path):
         assert page.locator("mfrac").first.bounding_box()["height"] > 20
         assert page.locator("figure img").first.evaluate("image => image.naturalWidth") > 0
 
+        assert page.locator(".premise math").count() > 0
+        assert page.locator("[id='dks.prop4'] dd a[href='#dks.prop4.sequences']").count() == 1
+
         page.uncheck("#show-proved")
         assert page.locator(".claim.proved:visible").count() == 0
         assert page.locator(".claim.refuted:visible").count() > 0
@@ -51,6 +69,8 @@ def test_the_report_in_a_browser(tmp_path):
         page.check("#show-proved")
         page.set_viewport_size({"width": 360, "height": 700})
         assert page.evaluate("document.documentElement.scrollWidth") <= 360
+        long_formula = page.locator("[id='dks.eq10'] .statement")
+        assert long_formula.evaluate("formula => formula.scrollWidth <= formula.clientWidth")
 
 
 def test_results_are_typeset_in_a_real_kernel():

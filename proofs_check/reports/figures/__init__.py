@@ -81,6 +81,7 @@ FIGURES = {
 
 def image(name: str, format: str, at: Mapping[str, Number] | None = None) -> bytes:
     """The figure as a file's content, with the parameters in `at` in place of the paper's."""
+    name = {figure.claim: known for known, figure in FIGURES.items()}.get(name.lower(), name.lower())
     if name not in FIGURES:
         listing = "".join(f"\n  {known:<10} {figure.caption}" for known, figure in FIGURES.items())
         raise ValueError(f"there is no figure {name!r}; there are{listing}")
@@ -108,7 +109,10 @@ def image(name: str, format: str, at: Mapping[str, Number] | None = None) -> byt
         for ((draw, _), values), ax in zip(
             panels.items(), figure.subplots(1, len(panels), squeeze=False)[0], strict=True
         ):
-            draw(ax, **values)
+            try:
+                draw(ax, **values)
+            except OverflowError as error:
+                raise ValueError("at these parameters a number is too large to draw") from error
         content = io.BytesIO()
         figure.savefig(content, format=format, dpi=200, metadata={"Date": None} if format == "svg" else None)
     return content.getvalue()

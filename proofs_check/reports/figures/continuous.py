@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Mapping
+from fractions import Fraction
 from functools import partial
 from itertools import pairwise
 from typing import Any
@@ -99,11 +101,13 @@ def early_switch(
     s: Number = 1,
     h: Number = 4,
     lam2: Number = "0.5",
-    switch: Number = "0.15",
+    switch: Number | None = None,
 ) -> Axes:
     """Proposition 4's profile with player 2 taking over at `switch`, and where a deviation pays."""
-    ax = panel(ax, "belief $p$", "payoff", r=r, s=s, h=h, lam2=lam2, switch=switch)
     game = continuous.Model(r, s, h, lam2, digits=DIGITS)
+    if switch is None:
+        switch = _failing_switch(game)
+    ax = panel(ax, "belief $p$", "payoff", r=r, s=s, h=h, lam2=lam2, switch=switch)
     profile = game.switching_profile([switch])
     first, last = float(game.p1_bar), float(min(profile.p_s1, profile.p_s2))
     span = max(0, first - (last - first) / 3), min(1, last + (last - first) / 2)
@@ -142,6 +146,16 @@ def existence_map(ax: Axes | None = None, s: Number = 1, h: Number = 4) -> Axes:
     ax.set(xscale="log", xlim=(rates[0], rates[-1]), ylim=(floor, 1))
     ax.legend(loc="lower right", framealpha=1)
     return ax
+
+
+def _failing_switch(game: continuous.Model) -> Fraction:
+    """A round belief that is near enough to player 1's cutoff to be too early for a switch."""
+    first, last = (exact(p, "p") for p in (game.p1_bar, min(game.p1_prime, game.p2_prime)))
+    for places in range(2, 2 * DIGITS):
+        switch = Fraction(math.floor(first * 10**places) + 1, 10**places)
+        if switch < last and not game.switching_profile([switch]).is_equilibrium:
+            return switch
+    raise ValueError("found no switch that is too early at these parameters; give one as `switch`")
 
 
 def _span(game: continuous.Model, profile: continuous.Profile) -> tuple[float, float]:

@@ -202,13 +202,17 @@ def _profile(ax: Axes, team: discrete.Model, prior: Number, paths: Sequence[disc
         {"color": BLUE},
         {"color": "white", "edgecolor": ORANGE, "hatch": "////"},
     )
+    deviates = False
     for i, payoff in enumerate(team.payoffs(prior, paths)):
         places, response = periods + 0.4 * i - 0.2, team.best_response(prior, [paths[1 - i]])
         label = f"player {i + 1}, payoff {float(payoff):.4f}"
-        ax.bar(places, [float(paths[i].action(int(t))) for t in periods], 0.4, label=label, **looks[i])
-        best = [float(response.action(int(t))) for t in periods]
+        own, best = ([float(plan.action(int(t))) for t in periods] for plan in (paths[i], response))
+        deviates |= not numpy.allclose(own, best)
+        ax.bar(places, own, 0.4, label=label, **looks[i])
         ax.plot(places, best, "kx", clip_on=False, label="best response to the other" if i else None)
-    ax.set_ylim(0, 1)
+    if deviates:
+        ax.set_title(f"No equilibrium at  {ax.get_title()}", fontsize="medium")
+    ax.set(ylim=(0, 1.3), yticks=numpy.linspace(0, 1, 6))  # the legend goes above full effort
     return _by_period(ax)
 
 
