@@ -8,11 +8,12 @@ from functools import partial
 
 from proofs_check.prover import search
 from proofs_check.prover.definedness import conditions
-from proofs_check.prover.facts import CALCULUS, Facts, holds_any
+from proofs_check.prover.enclosure import INFINITIES
+from proofs_check.prover.facts import CALCULUS, Facts, Prover, holds_any
 from proofs_check.prover.proof import Budget, Proof, abridged
 from proofs_check.prover.rules import smt
 from proofs_check.prover.signs import ANY, Signed
-from proofs_check.statement import NEGATION, Expr, Op, Statement, links, node
+from proofs_check.statement import INFINITY, NEGATION, ONE, ZERO, Expr, Op, Statement, links, node
 
 _UNLIMITED = 1e9  # every search takes a bounded share
 _STEPS_TO_CLOSE = 6000
@@ -51,13 +52,27 @@ class Attempt:
         prover = partial(search.prove, efforts=efforts)
         for link in self._open:
             with self.budget.at_most(search.steps(efforts) + _STEPS_TO_CLOSE):
-                if proof := self.facts.establish(link, prover=prover) or self._from_calculus(link):
+                if proof := (
+                    self._below_infinity(link, prover)
+                    or self.facts.establish(link, prover=prover)
+                    or self._from_calculus(link)
+                ):
                     self._proofs[link] = proof
             if link not in self._proofs:
                 return None
         proofs = (self.closing, *self._proofs.values())
         methods = dict.fromkeys(proof.method for proof in proofs if proof.method)
         return Proof(", ".join(methods), "", (), proofs)
+
+    def _below_infinity(self, link: Expr, prover: Prover) -> Proof | None:
+        """Whatever has a value lies strictly between -oo and oo."""
+        for side, (end, other) in zip((1, -1), (link.args, link.args[::-1]), strict=True):
+            if end in INFINITIES and not holds_any(other, CALCULUS | {Op.INFINITY}):
+                sign = side if end == INFINITY else -side
+                if sign in Signed.of(node(link.op, ONE, ZERO)).signs:
+                    proof = self.facts.defined(other, prover=prover)
+                    return proof and Proof("definedness", "{} has a finite value", (other,), (proof,))
+        return None
 
     def _from_calculus(self, link: Expr) -> Proof | None:
         """A proof that uses an assumption about a sum or an integral with no closed form."""

@@ -16,6 +16,9 @@ from proofs_check.prover.rules import (
     integers,
     monotone,
     orthant,
+    powers,
+    radicals,
+    separation,
     smt,
     taylor,
     termwise,
@@ -37,11 +40,14 @@ class Pass(NamedTuple):
 
 
 PASSES = {1: Pass(1500, 7), 2: Pass(6000, 10), 3: Pass(18_000, 12)}
+_STEPS_FOR_POWERS = 200
 
 # The passes order the costly rules differently, so that none always waits behind another that fails slowly.
 ALWAYS, LATER = (1, 2, 3), (2, 3)
 RULES = (
     Rule(algebra.by_deeper_facts, ALWAYS, 0.5),
+    Rule(separation.by_separation, LATER, 0.8),
+    Rule(powers.by_logarithms_of_powers, LATER, 0.7),
     Rule(equations.by_dropping, (1, 2), 0.25),
     Rule(termwise.by_tangents, ALWAYS, 0.5),
     Rule(termwise.by_holder, LATER, 0.5),
@@ -53,6 +59,7 @@ RULES = (
     Rule(algebra.by_cases, ALWAYS, 0.9),
     Rule(algebra.by_one_side, ALWAYS, 0.85),
     Rule(taylor.by_taylor, (2,), 0.5),
+    Rule(radicals.by_three_roots, LATER, 0.7),
     Rule(variables.by_naming_roots, ALWAYS, 0.8),
     Rule(algebra.by_factors, ALWAYS, 0.8),
     Rule(orthant.by_coefficients, ALWAYS, 0.7),
@@ -75,6 +82,7 @@ RULES = (
     Rule(equations.by_contraposition, ALWAYS, 0.8),
     Rule(monotone.by_ends, LATER, 0.5),
     Rule(algebra.by_origin, LATER, 0.5),
+    Rule(integers.by_parity, ALWAYS, 0.6),
     Rule(integers.by_induction, LATER, 0.6),
     Rule(integers.by_first_values, LATER, 0.6),
     Rule(algebra.by_boundary, LATER, 0.6),
@@ -89,6 +97,10 @@ def steps(efforts: tuple[int, ...]) -> int:
 
 def prove(facts: Facts, claim: Signed, efforts: tuple[int, ...] = (1, 2)) -> Proof | None:
     """A proof of the claim at every point of the facts where its expression is defined."""
+    if efforts:  # even a glance would multiply a high power out
+        with facts.budget.at_most(_STEPS_FOR_POWERS), suppress(ZeroDivisionError):
+            if proof := powers.by_logarithms_of_powers(Goal(facts, *claim, 1, PASSES[1].depth, _search)):
+                return proof
     if proof := facts.glance(claim):
         return proof
     for effort in efforts:

@@ -1,4 +1,4 @@
-"""Reductions for an integer variable with a least value."""
+"""Reductions for an integer variable: from its least value, or by its parity."""
 
 from __future__ import annotations
 
@@ -6,10 +6,12 @@ from collections.abc import Iterator
 
 from proofs_check.prover.frame import defined_parts
 from proofs_check.prover.goal import Goal
+from proofs_check.prover.polynomials import generators
 from proofs_check.prover.proof import Proof
-from proofs_check.prover.signs import NONNEGATIVE, NULL, POSITIVE, Signed
+from proofs_check.prover.rules.variables import substituted
+from proofs_check.prover.signs import NEGATIVE, NONNEGATIVE, NULL, POSITIVE, Signed
 from proofs_check.prover.solving import Bound, Range, range_of
-from proofs_check.statement import Expr, Op, node, variable
+from proofs_check.statement import Expr, Op, fresh, node, variable
 
 
 def _counters(goal: Goal) -> Iterator[tuple[Expr, Bound, Range]]:
@@ -49,3 +51,23 @@ def by_first_values(goal: Goal) -> Proof | None:
         if goal.facts.signs(margin) <= NONNEGATIVE:
             return goal.by_cases((Signed(margin, NULL), Signed(margin, POSITIVE)), cost=2)
     return None
+
+
+def by_parity(goal: Goal) -> Proof | None:
+    """Treat even and odd values apart, where a variable stands in a power of a negative number."""
+    facts = goal.facts
+    atoms = (goal.field.atoms[index].expr for index in generators(goal.core.poly))
+    exponents = (
+        atom.args[1] for atom in atoms if atom.op is Op.POW and facts.signs(atom.args[0]) <= NEGATIVE
+    )
+    names = sorted(facts.integers & node(Op.AND, *exponents).free)
+    if not names:
+        return None
+    half, cases = fresh("m", facts.names | goal.expr.free), []
+    for value in (2 * half, 2 * half + 1):
+        values = {names[0]: value}
+        narrower = substituted(facts.assuming(integers=half.free), values)
+        if (proof := goal.show(goal.expr.substitute(values), goal.wanted, narrower, cost=2)) is None:
+            return None
+        cases.append(Proof("", "case {}:", (node(Op.EQ, variable(names[0]), value),), (proof,)))
+    return Proof("parity", "", (), tuple(cases))

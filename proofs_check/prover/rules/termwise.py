@@ -23,16 +23,16 @@ from proofs_check.statement import ONE, ZERO, Expr, Op, fresh, node, number, var
 _MOST_TRIES = 3
 
 
-def _terms(expr: Expr) -> list[Expr]:
+def terms_of(expr: Expr) -> list[Expr]:
     """The terms of a sum, with constant factors multiplied in."""
     if expr.op is Op.ADD:
-        return [term for arg in expr.args for term in _terms(arg)]
+        return [term for arg in expr.args for term in terms_of(arg)]
     if expr.op is Op.NEG:
-        return [-term for term in _terms(expr.args[0])]
+        return [-term for term in terms_of(expr.args[0])]
     if expr.op is Op.DIV and not expr.args[1].free:
-        return [term / expr.args[1] for term in _terms(expr.args[0])]
+        return [term / expr.args[1] for term in terms_of(expr.args[0])]
     if expr.op is Op.MUL and len(expr.args) == 2 and not expr.args[0].free:
-        return [expr.args[0] * term for term in _terms(expr.args[1])]
+        return [expr.args[0] * term for term in terms_of(expr.args[1])]
     return [expr]
 
 
@@ -44,7 +44,7 @@ def by_holder(goal: Goal) -> Proof | None:
     """Replace a sum of square or cube roots by one root."""
     if not goal.is_inequality or not level(goal.expr) or holds_any(goal.expr, PIECEWISE | {Op.EXP, Op.LOG}):
         return None
-    facts, terms = goal.facts, _terms(goal.expr)
+    facts, terms = goal.facts, terms_of(goal.expr)
     for side, order in tuples((-1, 1), (2, 3)):
         roots = [
             t
@@ -112,7 +112,7 @@ def by_tangents(goal: Goal) -> Proof | None:
     facts, names = goal.facts, sorted(goal.expr.free)
     if not goal.is_inequality or len(names) < 3 or holds_any(goal.expr, PIECEWISE):
         return None
-    terms = _terms(goal.expr)
+    terms = terms_of(goal.expr)
     curved = [
         term
         for term in terms
