@@ -47,6 +47,12 @@ class _Run:
     hedged: bool = False
     states: bool = False  # it has a relation
 
+    @property
+    def open_sign(self) -> str:
+        """The sign that it ends with, if one waits for its operand. The star of `k^*` does not."""
+        before, last = ["", "", *(token.text for token in self.tokens[-2:])][-2:]
+        return last if last in (*SIGNS, *OPERATORS) and before not in ("^", "_") else ""
+
     def take(self, piece: Piece) -> None:
         self.tokens += piece.tokens
         self.rows += [piece.row] * len(piece.tokens)
@@ -90,7 +96,7 @@ class _Gathering:
             self._resume(piece)
         run, words = self.runs[-1], piece.words.strip(" ,:").lower()
         beside = run.states and not piece.starts_row
-        is_extra = beside and not self._awaits_operand
+        is_extra = beside and not run.open_sign
         self._arrow = piece.arrow or _ARROW_WORDS.get(words, self._arrow)
         self._trailing = "" if self._arrow else self._trail(piece, words, beside)
         if not piece.tokens:
@@ -120,10 +126,6 @@ class _Gathering:
                     self.runs.append(self.runs.pop(index))
                 return
 
-    @property
-    def _awaits_operand(self) -> bool:
-        return self.runs[-1].tokens[-1].text in (*SIGNS, *OPERATORS)
-
     def _trail(self, piece: Piece, words: str, beside: bool) -> str:
         if self.runs[-1].tokens and _CONDITION.match(words):
             return "condition"
@@ -138,7 +140,7 @@ class _Gathering:
         if not piece.tokens:
             return False
         first = piece.tokens[0].text
-        if first in SIGNS or self._awaits_operand or (first in OPERATORS and first != "-"):
+        if first in SIGNS or run.open_sign or (first in OPERATORS and first != "-"):
             return True
         if first.isdigit() and piece.comma and not (piece.words or piece.starts_row or piece.signs):
             return True  # a list, or a decimal comma: either is left unread
@@ -153,10 +155,10 @@ class _Gathering:
 
     def _extend(self, piece: Piece) -> None:
         run, first = self.runs[-1], piece.tokens[0]
-        joins = {first.text, run.tokens[-1].text} & {*SIGNS, *OPERATORS}
-        if first.text == run.tokens[-1].text == r"\cdot":
+        joins = run.open_sign or first.text in (*SIGNS, *OPERATORS)
+        if first.text == run.open_sign == r"\cdot":
             del run.tokens[-1], run.rows[-1]  # the sign is repeated after a row break
-        doubled = first.text == run.tokens[-1].text == "-"
+        doubled = first.text == run.open_sign == "-"
         if doubled or not (joins or piece.starts_row):
             run.take(Piece(piece.row, [Tex("," if piece.comma else r"\gap", first.at)]))
         run.take(piece)

@@ -44,7 +44,7 @@ class Step:
     bounded: Ground | None = None  # under the inequalities that the manuscript states
     solved: Ground | None = None  # with the values that earlier displays found, as definitions
     suspects: tuple[Statement, ...] = ()  # the forms of it in which to look for a slip
-    signed: Statement | None = None  # with the signs that its variables are taken to have
+    signed: tuple[Statement, ...] = ()  # the forms in which to see whether it points the wrong way
     rivals: tuple[Ground, ...] = ()  # with the second values that its defined names were given
     specialises: bool = False  # the words before it announce a special case
 
@@ -155,7 +155,7 @@ def _slip(step: Step) -> repairs.Repair | None:
         return None
     return (
         next(filter(None, map(repairs.mend, step.suspects)), None)
-        or (repairs.reverse(step.signed) if step.signed else None)
+        or next(filter(None, map(repairs.reverse, step.signed)), None)
         or (repairs.mend_equivalence(step.statement) if step.converse else None)
     )
 

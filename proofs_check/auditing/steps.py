@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import reduce
 
 from proofs_check.auditing.context import Context, Fact, sources_of
 from proofs_check.auditing.events import Directive, Display, Link, Side
@@ -13,6 +14,7 @@ from proofs_check.auditing.judging import Ground, Step
 from proofs_check.auditing.prose import Cue
 from proofs_check.auditing.relations import read_conditions
 from proofs_check.auditing.standing import Standing
+from proofs_check.prover.repairs.edits import leaves
 from proofs_check.prover.witness.problem import assuming
 from proofs_check.reading.errors import ReadError
 from proofs_check.reading.premises import head
@@ -31,6 +33,8 @@ from proofs_check.statement import (
     node,
     variable,
 )
+
+_MOST_LEAVES_IN_A_BOUND = 4  # a longer one is a named condition, and a paper looks at both its sides
 
 
 @dataclass(frozen=True)
@@ -232,27 +236,35 @@ def _with_grounds(
         return step
     solved = None if hypotheses else defining(_solutions(scope, context, names))
     forms = (step.statement, *(each.statement for each in (*convergent, bounded, solved) if each))
+    is_inequality = relation.op is not Op.EQ
     restated = [context.restated[name] for name in sorted(names & context.restated.keys())]
     return replace(
         step,
         solved=solved,
         suspects=tuple(form for form in forms if not _may_substitute(form, context)),
-        signed=None
-        if relation.op is Op.EQ
-        else _signed(bounded.statement if bounded else step.statement, scope, context),
+        signed=tuple(_signed(bounded or Ground(step.statement), scope, context)) if is_inequality else (),
         rivals=tuple(dict.fromkeys(filter(None, map(defining, (restated, *([each] for each in restated)))))),
     )
 
 
-def _signed(statement: Statement, scope: Scope, context: Context) -> Statement:
-    """The statement for positive values of those variables of whose sign nothing is said."""
+def _signed(bounded: Ground, scope: Scope, context: Context) -> Iterator[Statement]:
+    """The step with its variables' signs, and with the other bounds of one line at a time.
+
+    Bounds from two places may belong to two cases. A variable of whose sign nothing is said is positive.
+    """
+    statement = bounded.statement
     compared = (each for each in statement.assumptions if ZERO in each.args)
     stated = {side.name for each in compared for side in each.args if side.op is Op.VARIABLE}
     names = scope.reached(statement.claim, *statement.assumptions) - scope.definitions.keys() - stated
-    return assuming(
-        statement,
-        *(node(Op.GT, variable(name), ZERO) for name in sorted(names) if context.is_presumed_positive(name)),
-    )
+    positive = [
+        node(Op.GT, variable(name), ZERO) for name in sorted(names) if context.is_presumed_positive(name)
+    ]
+    others = [fact for fact in bounded.facts if ZERO not in fact.relation.args or len(fact.names) > 1]
+    simple = [fact for fact in others if leaves(fact.relation) <= _MOST_LEAVES_IN_A_BOUND]
+    for source in dict.fromkeys(fact.source for fact in reversed(simple)) or [""]:
+        dropped = (fact for fact in others if fact.source != source or fact not in simple)
+        kept = reduce(Ground.without, dropped, bounded)
+        yield assuming(kept.statement, *positive)
 
 
 def _may_substitute(statement: Statement, context: Context) -> bool:

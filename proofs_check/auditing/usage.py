@@ -119,7 +119,8 @@ def _labels(chains: list[Chain], every_use: list[Use], directives: list[str]) ->
     quantities = {use.name.variable for use in every_use if not use.name.power.isalpha()}
     quantities.update(re.findall(r"[A-Za-z]+\b(?!\^)", " ".join(directives)))
     unraised = {use.name.function for use in every_use if use.like_a_call and not use.name.power}
-    numbered = {name.function for name, _ in heads if name.power in ("0", "1")}
+    indexed = (*(name for name, _ in heads), *(use.name for use in raised if use.like_a_call))
+    numbered = {name.stem for name in indexed if name.power in ("0", "1") and name.stem != "e"}
     for use in raised:
         name = use.name
         no_quantity = name in lettered and any(standing[letter] <= 0 for letter in name.power)
@@ -129,7 +130,7 @@ def _labels(chains: list[Chain], every_use: list[Use], directives: list[str]) ->
             # Under directives a superscript is a power, as for `prove`, unless it plainly names something.
             or (no_quantity and (not directives or (name, "=") in heads or len(name.power) > 1))
             or (no_quantity and name.power == "e")
-            or (name.power.isdigit() and name.function in numbered)
+            or (name.power.isdigit() and name.stem in numbered)
             or (name in lettered and use.like_a_call and name.function not in unraised)  # F^n(x) needs an F
         ):
             yield name.labelled.function

@@ -20,7 +20,6 @@ from proofs_check.prover.repairs.equations import equation_edits
 from proofs_check.prover.witness import find_counterexample, find_example
 from proofs_check.prover.witness.isolation import factors
 from proofs_check.prover.witness.problem import Outlook, Problem, assuming
-from proofs_check.prover.witness.screen import SCREEN_BITS
 from proofs_check.prover.witness.search import mixture, samples
 from proofs_check.results import Result, Verdict
 from proofs_check.spelling import MARKED
@@ -28,6 +27,7 @@ from proofs_check.statement import BINDERS, Expr, Op, Statement, node, variable
 
 MAX_EDITS, PROOF_ATTEMPTS = 12, 3
 SURVEY_POINTS = 8
+FITTING_BITS = 2048  # enough to see a slip in a term as small as exp(-1000)
 ALGEBRA_STEPS = 500
 MIN_LEAVES_TO_MEND = 5
 MAX_DROPPED_LEAVES = 8
@@ -115,7 +115,7 @@ def _slips(statement: Statement) -> list[Edit]:
         return []
     expanded = ordinary.expanded()
     closed = replace(expanded, claim=_closed(expanded.claim, expanded))
-    with working_precision(SCREEN_BITS):
+    with working_precision(FITTING_BITS):
         if _holds_in_places(problem := Problem(closed)):
             return []
         edits = list(islice(equation_edits(ordinary, (), problem, widely=False), MAX_EDITS))
