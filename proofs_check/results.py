@@ -42,9 +42,9 @@ class Result:
         raise TypeError('a result is neither true nor false: compare result.verdict with "proved"')
 
     def __str__(self) -> str:
-        from proofs_check.reports.terminal import proof
+        from proofs_check.reports.terminal import proof, uncoloured
 
-        return proof(self).rstrip()
+        return uncoloured(proof(self))
 
     def _repr_html_(self) -> str:
         return Report([self])._repr_html_()
@@ -78,9 +78,9 @@ class Report(Generic[R]):
         return f"<{type(self).__name__} {self.summary}>"
 
     def __str__(self) -> str:
-        from proofs_check.reports.terminal import audit
+        from proofs_check.reports.terminal import audit, uncoloured
 
-        return audit(self).rstrip()
+        return uncoloured(audit(self))
 
     def _repr_html_(self) -> str:
         from proofs_check.reports.typesetting import notebook_table

@@ -35,6 +35,7 @@ def test_exit_status_and_json(command, line, status, verdict):
         "file",
         "line",
     }
+    assert list(record["summary"]) == ["proved", "refuted", "checked", "undecided", "unread", "given"]
     assert sum(record["summary"].values()) == len(record["results"])
     assert verdict in command(line)[1]
 

@@ -43,9 +43,9 @@ class Verification(Report[ClaimResult]):
         return [min(group, key=lambda result: len(result.id)) for _, group in groups]
 
     def __str__(self) -> str:
-        from proofs_check.reports.terminal import verification
+        from proofs_check.reports.terminal import uncoloured, verification
 
-        return verification(self, every_claim=False).rstrip()
+        return uncoloured(verification(self, every_claim=False))
 
     def correction(self, finding: ClaimResult) -> ClaimResult | None:
         return next((result for result in self.results if result.id == f"{finding.id}.corrected"), None)

@@ -120,6 +120,10 @@ def explanation(report: Verification, id: str) -> str:
     return _rendered(parts)
 
 
+def uncoloured(rendered: str) -> str:
+    return Text.from_ansi(rendered.rstrip()).plain
+
+
 def _listing(results: Sequence[ClaimResult]) -> Table:
     return _grid((_text(result.id), _verdict(result), _text(result.title)) for result in results)
 
@@ -158,7 +162,7 @@ def _text(text: str, style: str = "") -> Text:
 
 
 def _console() -> Console:
-    return Console(width=None if sys.stdout.isatty() else _WIDTH_IN_A_PIPE)
+    return Console(width=None if sys.stdout.isatty() else _WIDTH_IN_A_PIPE, force_jupyter=False)
 
 
 def _rendered(parts: Iterable[RenderableType]) -> str:

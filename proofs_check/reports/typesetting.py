@@ -25,6 +25,8 @@ MEANINGS = {
     Verdict.UNREAD: ("…", "the text could not be read"),
     Verdict.GIVEN: ("≔", "a definition or premise, taken as stated"),
 }
+# Brackets grow to fit only in a font made for mathematics.
+MATH_FONTS = Markup('"Latin Modern Math", "STIX Two Math", "Cambria Math", "DejaVu Math TeX Gyre", math')
 
 _CALLED = re.compile(r"\b(\w*[^\W_])'*\(")
 _DECLARED = re.compile(r"(\S+)( integer| real| constant)")
@@ -124,5 +126,5 @@ def templates() -> Environment:
             tally,
         )
     }
-    environment.globals["MEANINGS"] = MEANINGS
+    environment.globals |= {"MEANINGS": MEANINGS, "MATH_FONTS": MATH_FONTS}
     return environment

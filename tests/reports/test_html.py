@@ -78,10 +78,13 @@ def test_results_are_typeset_in_a_real_kernel():
         "from proofs_check import prove, verify; prove('x/2 < x', ['x > 0'])",
         "verify('dks.eq10')",
         "from numeric import continuous; continuous.Model(1, 1, 4, 0.5, digits=20)",
+        "print(prove('x/2 < x', ['x > 0']))",
     ]
     notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(cell) for cell in cells])
     NotebookClient(notebook, timeout=120).execute()
-    step, claims, model = (cell.outputs[-1].data["text/html"] for cell in notebook.cells)
+    step, claims, model = (cell.outputs[-1].data["text/html"] for cell in notebook.cells[:3])
+    [printed] = notebook.cells[3].outputs
+    assert printed.text.startswith("proved  x/2 < x")
     assert "<mfrac>" in step and "proved" in step
     assert "<math" in claims and "dks.eq10" in claims
     assert "0.43263402406952375594" in model
