@@ -41,4 +41,4 @@ def test_an_early_switch_is_found_at_the_users_parameters(at):
 @pytest.mark.parametrize(("at", "deviates"), [({}, False), ({"delta": "0.97", "gamma": 4}, True)])
 def test_a_lone_worker_is_labelled_where_the_other_would_join_him(at, deviates):
     ax = discrete.lone_worker(Figure().subplots(), **at)
-    assert ax.get_title().startswith("No equilibrium") == deviates
+    assert ax.get_title().startswith("Not an equilibrium") == deviates

@@ -211,7 +211,7 @@ def _profile(ax: Axes, team: discrete.Model, prior: Number, paths: Sequence[disc
         ax.bar(places, own, 0.4, label=label, **looks[i])
         ax.plot(places, best, "kx", clip_on=False, label="best response to the other" if i else None)
     if deviates:
-        ax.set_title(f"No equilibrium at  {ax.get_title()}", fontsize="medium")
+        ax.set_title(f"Not an equilibrium:  {ax.get_title()}", fontsize="medium")
     ax.set(ylim=(0, 1.3), yticks=numpy.linspace(0, 1, 6))  # the legend goes above full effort
     return _by_period(ax)
 
