@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from enum import StrEnum, auto
 from fractions import Fraction
+from functools import lru_cache
 from itertools import count
 
 
@@ -65,7 +66,7 @@ class Function:
 class Expr:
     """A node. `==` compares structure; arithmetic operators build nodes and compute nothing."""
 
-    __slots__ = ("_free", "_hash", "args", "op", "value")
+    __slots__ = ("_free", "_hash", "_parts", "args", "op", "value")
     __match_args__ = ("op", "args", "value")
 
     def __init__(
@@ -76,6 +77,7 @@ class Expr:
         self.value = value
         self._hash = hash((op, args, value))
         self._free: frozenset[str] | None = None
+        self._parts: tuple[Expr, ...] | None = None
 
     def __hash__(self) -> int:
         return self._hash
@@ -86,9 +88,7 @@ class Expr:
         if not (isinstance(other, Expr) and self._hash == other._hash):
             return False
         if equal := (self.op, self.value, self.args) == (other.op, other.value, other.args):
-            self.args = (
-                other.args
-            )  # else two copies of a tree with shared parts take exponential time
+            self.args = other.args  # else two copies of a tree with shared parts take exponential time
         return equal
 
     def __reduce__(self) -> tuple[object, ...]:
@@ -162,17 +162,19 @@ class Expr:
 
     def walk(self) -> Iterator[Expr]:
         """Every distinct subexpression once, parents first."""
-        seen: set[Expr] = set()
-        pending = [self]
-        while pending:
-            if (expr := pending.pop()) not in seen:
-                seen.add(expr)
-                yield expr
-                pending.extend(reversed(expr.args))
+        if self._parts is None:
+            seen: dict[Expr, None] = {}
+            pending = [self]
+            while pending:
+                if (expr := pending.pop()) not in seen:
+                    seen[expr] = None
+                    pending += expr.args[::-1]
+            self._parts = tuple(seen)
+        return iter(self._parts)
 
     def map(self, change: Callable[[Expr], Expr]) -> Expr:
         """This node with `change` applied to each argument."""
-        args = tuple(change(arg) for arg in self.args)
+        args = tuple(map(change, self.args))
         return self if args == self.args else Expr(self.op, args, self.value)
 
     def substitute(self, values: Mapping[str, Expr]) -> Expr:
@@ -203,16 +205,18 @@ class Expr:
 Operand = Expr | int | Fraction
 
 
+@lru_cache(maxsize=4096)  # a shared leaf compares by identity, and a Fraction is slow to hash
 def number(value: int | Fraction) -> Expr:
     return Expr(Op.NUMBER, (), Fraction(value))
 
 
+@lru_cache(maxsize=4096)
 def variable(name: str) -> Expr:
     return Expr(Op.VARIABLE, (), name)
 
 
 def node(op: Op, *args: Operand) -> Expr:
-    return Expr(op, tuple(arg if isinstance(arg, Expr) else number(arg) for arg in args))
+    return Expr(op, tuple([arg if isinstance(arg, Expr) else number(arg) for arg in args]))
 
 
 def fresh(stem: str, taken: frozenset[str]) -> Expr:

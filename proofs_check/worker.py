@@ -9,6 +9,7 @@ from __future__ import annotations
 
 import atexit
 import faulthandler
+import gc
 import math
 import os
 import pickle
@@ -139,6 +140,7 @@ def _serve() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     sys.set_int_max_str_digits(0)
     sys.setrecursionlimit(5000)
+    gc.set_threshold(50_000, 20, 20)  # the default spends a seventh of a proof on collections
     replies = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # what a library prints must not reach the replies
 
