@@ -204,6 +204,8 @@ def _unwrapped(tokens: list[Tex]) -> list[Tex]:
             stream.push(
                 [*rows[0], *(each for row in rows[1:] for each in (Tex(r"\\", token.at), *side, *row))]
             )
+        elif is_system and before in _ARROWS and (one_brace or layout.endswith("cases")):
+            stream.push([Tex(",", each.at) if each.text == r"\\" else each for each in body])  # all follow
         elif (is_system and (before == r"\\" or before in _ARROWS)) or not (
             one_brace or layout.endswith(("cases", "array"))
         ):

@@ -239,6 +239,7 @@ def test_a_value_that_was_solved_for_moves_with_its_variables(results):
         ),
         (r"\[ |b| = b + a \quad \text{(using $b > 0$ and \eqref{x})} \]", "refuted"),
         (r"\begin{align} k^* a &= a k^* \\ 2a &> a \end{align}", "proved proved"),
+        (r"\[ x + a = 3a \implies \begin{cases} x = 2a \\ 2x > a \end{cases} \]", "given proved proved"),
         (r"\[ \boxed{a + a = 2a} \] \[ {a \over 2} < a^{} \]", "proved proved"),
         (r"\begin{align} a^2 &= a \times \\ &\quad \times a \end{align}", "proved"),
         (

@@ -116,7 +116,8 @@ def _descend(
         return
     values = [sample.value() for sample in samples]
     for cost, new in _fits(expr, parent, values, needed, stock):
-        yield path, cost + leaves(expr) / 1000, new  # of equal edits, the one that names the smallest part
+        if new != expr:  # a tiny gap makes every part seem to fit as it is
+            yield path, cost + leaves(expr) / 1000, new  # of equal edits, the one with the smallest part
     if not (expr.args and _is_transparent(expr)):
         return
     children = [[sample.child(index) for sample in samples] for index in range(len(expr.args))]

@@ -20,6 +20,7 @@ from proofs_check.prover.repairs.equations import equation_edits
 from proofs_check.prover.witness import find_counterexample, find_example
 from proofs_check.prover.witness.isolation import factors
 from proofs_check.prover.witness.problem import Outlook, Problem, assuming
+from proofs_check.prover.witness.screen import SCREEN_BITS
 from proofs_check.prover.witness.search import mixture, samples
 from proofs_check.results import Result, Verdict
 from proofs_check.spelling import MARKED
@@ -27,7 +28,7 @@ from proofs_check.statement import BINDERS, Expr, Op, Statement, node, variable
 
 MAX_EDITS, PROOF_ATTEMPTS = 12, 3
 SURVEY_POINTS = 8
-FITTING_BITS = 2048  # enough to see a slip in a term as small as exp(-1000)
+FINE_BITS = 2048  # enough to see a slip in a term as small as exp(-1000)
 ALGEBRA_STEPS = 500
 MIN_LEAVES_TO_MEND = 5
 MAX_DROPPED_LEAVES = 8
@@ -115,7 +116,9 @@ def _slips(statement: Statement) -> list[Edit]:
         return []
     expanded = ordinary.expanded()
     closed = replace(expanded, claim=_closed(expanded.claim, expanded))
-    with working_precision(FITTING_BITS):
+    ops = {part.op for part in closed.claim.walk()}
+    is_fine = Op.EXP in ops and ops.isdisjoint(BINDERS - {Op.DIFF})  # fine quadrature would be slow
+    with working_precision(FINE_BITS if is_fine else SCREEN_BITS):
         if _holds_in_places(problem := Problem(closed)):
             return []
         edits = list(islice(equation_edits(ordinary, (), problem, widely=False), MAX_EDITS))
@@ -208,19 +211,13 @@ def _may_kink(part: Expr) -> bool:
 def _is_slip(edit: Edit, statement: Statement) -> bool:
     """Whether the edit undoes a slip of the pen. Enough change makes an identity of any premise."""
     side, old = statement.claim.args[edit.path[0]], part_at(statement.claim, edit.path)
-    left = statement.claim.args[0]
-    is_trivial = (
-        left.op in (Op.VARIABLE, Op.CALL, *BINDERS) and old == side and edit.new in statement.claim.args
-    )
+    is_named = statement.claim.args[0].op in (Op.VARIABLE, Op.CALL, *BINDERS)
+    is_trivial = is_named and old == side and edit.new in statement.claim.args  # it leaves `x = x`
     if edit.cost > MAX_MENDING_COST or is_trivial:
         return False
     if leaves(side) < 2:  # a lone name or number is easily a premise, unless it could not matter
-        return (
-            edit.path[0] == 1
-            and bool(side.free - _live_names(statement))
-            and leaves(edit.new) < 2
-            and side.free <= statement.expanded().claim.args[1].free
-        )
+        idle = statement.expanded().claim.args[1].free - _live_names(statement)
+        return bool(idle) and edit.path[0] == 1 and leaves(edit.new) < 2
     # To lose a variable, or to put an expression in new ones for a name or a number, is to use what the
     # author assumed of them.
     gained = edit.new.free - replace(statement, claim=side).expanded().claim.free - side.free
