@@ -17,7 +17,7 @@ lint: $(VENV)/.has-lint
 	$(BIN)/lint-imports
 
 bench: $(VENV)/.has-bench
-	for job in discrete continuous prover audit commands; do $(BIN)/python -m tests.benchmarks.$$job || exit; done
+	for job in discrete continuous prover harder_steps audit commands; do $(BIN)/python -m tests.benchmarks.$$job || exit; done
 
 findings: $(VENV)/.has-run
 	$(BIN)/python -m proofs_check.reports.findings docs/findings.md

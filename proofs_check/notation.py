@@ -7,6 +7,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping
 from enum import IntEnum, auto
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any, ClassVar
 
 from proofs_check.results import Result, Verdict
@@ -25,6 +26,7 @@ from proofs_check.statement import (
 )
 
 
+@lru_cache(maxsize=4096)
 def plain(expr: Expr) -> str:
     """The expression in the plain notation, which reads back as the same expression.
 

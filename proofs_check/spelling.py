@@ -85,5 +85,5 @@ def _word(word: str) -> str:
 
 
 def _script_text(text: str) -> str:
-    words = re.sub(r"[^\w+\-,/()=<>|]", "", text)
+    words = re.sub(r"[^\w+\-,/()=<>|]", "", text).replace("_", ",")
     return re.sub("[A-Za-z]+", lambda word: _word(word[0]), words)

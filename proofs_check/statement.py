@@ -93,6 +93,8 @@ class Expr:
 
     def __reduce__(self) -> tuple[object, ...]:
         # String hashes differ between processes, so the cached hash must not travel.
+        if self.op in (Op.NUMBER, Op.VARIABLE):
+            return number if self.op is Op.NUMBER else variable, (self.value,)
         return Expr, (self.op, self.args, self.value)
 
     def __repr__(self) -> str:

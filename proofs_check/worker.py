@@ -52,22 +52,21 @@ def run(
     busy: dict[Future[Any], tuple[int, _Worker]] = {}
     values: dict[int, T | Stopped] = {}
     size = min(os.cpu_count() or 1, MAX_WORKERS)
-    with ThreadPoolExecutor(size) as threads:
-        try:
-            while waiting or busy:
-                while waiting and len(busy) < size:
-                    (index, job), worker = waiting.popleft(), _hire()
-                    busy[threads.submit(worker.call, job, timeout)] = index, worker
-                for future in wait(busy, _PATROL_SECONDS, FIRST_COMPLETED).done:
-                    values[busy[future][0]] = future.result()
-                    _idle[os.getpid()].append(busy.pop(future)[1])
-                    if progress:
-                        progress(len(values), len(jobs))
-                for _, worker in busy.values():
-                    worker.patrol(timeout)
-        finally:
+    try:
+        while waiting or busy:
+            while waiting and len(busy) < size:
+                (index, job), worker = waiting.popleft(), _hire()
+                busy[worker.thread.submit(worker.call, job, timeout)] = index, worker
+            for future in wait(busy, _PATROL_SECONDS, FIRST_COMPLETED).done:
+                values[busy[future][0]] = future.result()
+                _idle[os.getpid()].append(busy.pop(future)[1])
+                if progress:
+                    progress(len(values), len(jobs))
             for _, worker in busy.values():
-                worker.kill("interrupted")
+                worker.patrol(timeout)
+    finally:
+        for _, worker in busy.values():
+            worker.close()
     return [values[index] for index in range(len(jobs))]
 
 
@@ -81,6 +80,7 @@ class _Worker:
             stderr=subprocess.DEVNULL,
             env=os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path)), "PYTHONHASHSEED": "0"},
         )
+        self.thread = ThreadPoolExecutor(1)  # waits on the pipes, so that the caller can keep the limits
         self.pid = self.process.pid
         self.started = math.inf
         self.stopped = Stopped("the worker process ended unexpectedly")
@@ -116,6 +116,7 @@ class _Worker:
     def close(self) -> None:
         with suppress(OSError), self.process:
             self.process.kill()
+            self.thread.shutdown()
 
 
 # By process id, since a forked child must not share its parent's pipes.
