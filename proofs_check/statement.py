@@ -51,6 +51,7 @@ class Op(StrEnum):
 
 
 BINDERS = frozenset({Op.DIFF, Op.SUM, Op.PRODUCT, Op.INTEGRAL, Op.LIMIT})
+PIECEWISE = frozenset({Op.ABS, Op.MAX, Op.MIN, Op.CASES})
 RELATIONS = frozenset({Op.EQ, Op.NE, Op.LT, Op.LE, Op.GT, Op.GE})
 NEGATION = {Op.EQ: Op.NE, Op.NE: Op.EQ, Op.LT: Op.GE, Op.LE: Op.GT, Op.GT: Op.LE, Op.GE: Op.LT}
 
@@ -219,6 +220,10 @@ def variable(name: str) -> Expr:
 
 def node(op: Op, *args: Operand) -> Expr:
     return Expr(op, tuple([arg if isinstance(arg, Expr) else number(arg) for arg in args]))
+
+
+def negated(expr: Expr) -> Expr:
+    return expr.args[0] if expr.op is Op.NEG else -expr
 
 
 def fresh(stem: str, taken: frozenset[str]) -> Expr:

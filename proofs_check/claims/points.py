@@ -45,5 +45,10 @@ def pinned(paper: Paper[Any], values: Values) -> Point:
     return {**_exact(paper.sample(Random(0), 0)), **_exact(values)}
 
 
+def log_uniform(random: Random, low: float, high: float) -> Fraction:
+    """A draw with three significant digits, for a paper's sampler."""
+    return Fraction(f"{low * (high / low) ** random.random():.3g}")
+
+
 def _exact(values: Values) -> Point:
     return {name: exact(value, name) for name, value in values.items()}

@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterator
 from itertools import combinations
 from typing import NamedTuple
 
-from proofs_check.prover.derivatives import PIECEWISE, NotDifferentiable, as_cases, without_derivatives
+from proofs_check.prover.derivatives import NotDifferentiable, as_cases, without_derivatives
 from proofs_check.prover.field import literal
-from proofs_check.statement import BINDERS, NEGATION, ZERO, Expr, Op, links, node
+from proofs_check.statement import BINDERS, NEGATION, PIECEWISE, ZERO, Expr, Op, links, node
 
 Options = tuple[tuple[Expr, ...], ...]
 

@@ -7,8 +7,6 @@ from functools import lru_cache
 
 from proofs_check.statement import ONE, ZERO, Expr, Function, Op, node, number
 
-PIECEWISE = frozenset({Op.ABS, Op.MAX, Op.MIN, Op.CASES})
-
 
 class NotDifferentiable(ValueError):
     """There is no rule for the derivative of this expression."""

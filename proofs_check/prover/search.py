@@ -25,7 +25,7 @@ from proofs_check.prover.rules import (
     variables,
 )
 from proofs_check.prover.signs import NONPOSITIVE, NULL, Signed, flipped
-from proofs_check.statement import Expr, Op
+from proofs_check.statement import negated
 
 
 class Rule(NamedTuple):
@@ -120,7 +120,7 @@ def _search(facts: Facts, claim: Signed, effort: int, depth: int) -> Proof | Non
     if facts.samples.points and facts.signs(expr).isdisjoint(wanted):
         return None
     if wanted <= NONPOSITIVE and wanted != NULL:
-        expr, wanted = _negated(expr), flipped(wanted)
+        expr, wanted = negated(expr), flipped(wanted)
     goal = Goal(facts, expr, wanted, effort, depth, _search)
     for rule in RULES:
         if effort in rule.efforts:
@@ -131,7 +131,3 @@ def _search(facts: Facts, claim: Signed, effort: int, depth: int) -> Proof | Non
                     return proof
     facts.failures[claim] = effort, depth
     return None
-
-
-def _negated(expr: Expr) -> Expr:
-    return expr.args[0] if expr.op is Op.NEG else -expr

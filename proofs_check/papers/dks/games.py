@@ -17,6 +17,7 @@ from numeric.balls import PrecisionError
 from numeric.continuous import Game, Profile
 from numeric.inputs import exact
 from proofs_check.claims import Case, Conditions, agrees
+from proofs_check.claims.points import log_uniform
 from proofs_check.oracles.continuous import INDUCTION_ERROR, QUADRATURE_ERROR, Bandit
 from symbolic import continuous
 from symbolic.continuous.notation import FIRST
@@ -43,11 +44,6 @@ def _short_between(low: Belief, high: Belief, share: Fraction = HALF) -> Fractio
     return round((start + share * width) / unit) * unit
 
 
-def _log_uniform(random: Random, low: float, high: float) -> Fraction:
-    """A draw with three significant digits."""
-    return Fraction(f"{low * (high / low) ** random.random():.3g}")
-
-
 def sample_bandit(random: Random, index: int) -> dict[str, Fraction]:
     """r, s and h, by turns: usual, patient, impatient, h just above s, and h far above it."""
     usual_r, usual_gain = (0.2, 5), (0.3, 10)
@@ -58,14 +54,14 @@ def sample_bandit(random: Random, index: int) -> dict[str, Fraction]:
         (usual_r, (1e-4, 0.05)),
         (usual_r, (100, 1e6)),
     ][index % 5]
-    s = _log_uniform(random, 0.01, 100)
-    return {"r": _log_uniform(random, *rates), "s": s, "h": s * (1 + _log_uniform(random, *gains))}
+    s = log_uniform(random, 0.01, 100)
+    return {"r": log_uniform(random, *rates), "s": s, "h": s * (1 + log_uniform(random, *gains))}
 
 
 def sample_toward(random: Random, index: int, critical: Belief, far_end: Belief) -> Fraction:
     """A value past the critical one. Every other index moves on: anywhere, next to it, next to the end."""
-    near = _log_uniform(random, 1e-9, 1e-3)
-    share = [_log_uniform(random, 0.1, 0.9), near, 1 - near][index // 2 % 3]
+    near = log_uniform(random, 1e-9, 1e-3)
+    share = [log_uniform(random, 0.1, 0.9), near, 1 - near][index // 2 % 3]
     return _short_between(critical, far_end, share)
 
 

@@ -9,6 +9,7 @@ from math import exp
 from random import Random
 
 from proofs_check.claims.paper import Values
+from proofs_check.claims.points import log_uniform
 
 _HAIR = Fraction(1, 10**9)
 
@@ -114,14 +115,14 @@ def sample(random: Random, index: int) -> Values:
         draw = regime.moved(
             _Draw(
                 delta=Fraction(random.randint(30, 92), 100),
-                gamma=1 + _log_uniform(random, 0.2, 20),
-                lam=_log_uniform(random, 0.05, 4),
+                gamma=1 + log_uniform(random, 0.2, 20),
+                lam=log_uniform(random, 0.05, 4),
                 n=random.choice((1, 2, 2, 3, 4, 7)),
                 chance=Fraction(random.randint(1, 999), 1000),
             )
         )
         if regime.fits(draw):
-            ell, prior = _log_uniform(random, 0.2, 5), regime.prior(draw)
+            ell, prior = log_uniform(random, 0.2, 5), regime.prior(draw)
             return {
                 "delta": draw.delta,
                 "gamma": draw.gamma,
@@ -130,7 +131,3 @@ def sample(random: Random, index: int) -> Values:
                 "ell": ell,
                 "prior": prior,
             }
-
-
-def _log_uniform(random: Random, low: float, high: float) -> Fraction:
-    return Fraction(f"{low * (high / low) ** random.random():.3g}")

@@ -9,8 +9,9 @@ from heapq import heappop, heappush
 from itertools import count
 from operator import mul
 
-from flint import arb, fmpq
+from flint import arb
 
+from numeric.balls import ball
 from proofs_check.prover import enclosure
 from proofs_check.prover.calculus.pieces import has_kinks
 from proofs_check.prover.calculus.scope import Scope, Unknown
@@ -39,33 +40,31 @@ def enclose(expr: Expr) -> arb | None:
     if expr.op not in (Op.SUM, Op.PRODUCT, Op.INTEGRAL) or expr.free or any(map(has_operators, expr.args)):
         return None
     with suppress(Unknown, OutOfSteps, NotDifferentiable):
-        ball = {Op.SUM: _series, Op.PRODUCT: _product, Op.INTEGRAL: _integral}[expr.op](*expr.args)
-        if ball.is_finite():
-            return ball
+        enclosed = {Op.SUM: _series, Op.PRODUCT: _product, Op.INTEGRAL: _integral}[expr.op](*expr.args)
+        if enclosed.is_finite():
+            return enclosed
     return None
 
 
 def bounds(name: Expr, meaning: Expr) -> list[Expr]:
     """Rational bounds on a variable that stands for a node, if the node can be enclosed."""
     try:
-        ball = enclose(meaning)
+        enclosed = enclose(meaning)
     except enclosure.Undefined:
-        ball = None
-    if ball is None:
+        enclosed = None
+    if enclosed is None:
         return []
-    low, high = (int((end * 10**12).floor().unique_fmpz() or 0) for end in (ball.lower(), ball.upper()))
+    low, high = (
+        int((end * 10**12).floor().unique_fmpz() or 0) for end in (enclosed.lower(), enclosed.upper())
+    )
     low_end, high_end = Fraction(low - 1, 10**12), Fraction(high + 2, 10**12)
-    if not _ball(low_end) < ball < _ball(high_end):
+    if not ball(low_end) < enclosed < ball(high_end):
         return []
     return [node(Op.GT, name, low_end), node(Op.LT, name, high_end)]
 
 
-def _ball(value: Fraction | arb) -> arb:
-    return arb(fmpq(value.numerator, value.denominator)) if isinstance(value, Fraction) else value
-
-
 def _value(expr: Expr, x: Expr, point: Fraction | arb) -> arb:
-    return _ball(enclosure.enclose(expr, {x.name: point}))
+    return ball(enclosure.enclose(expr, {x.name: point}))
 
 
 def _head(body: Expr, index: Expr, low: Expr, high: Expr) -> list[arb]:
@@ -128,7 +127,7 @@ def _quadrature(body: Expr, x: Expr) -> arb:
         fourth = derivative(fourth, x.name)
 
     def panel(start: Fraction, end: Fraction) -> arb:
-        box, width = _ball(start).union(_ball(end)), _ball(end - start)
+        box, width = ball(start).union(ball(end)), ball(end - start)
         crude = width * _value(body, x, box)
         try:
             error = _value(fourth, x, box)
@@ -143,13 +142,19 @@ def _quadrature(body: Expr, x: Expr) -> arb:
     halves, order = [(Fraction(0), Fraction(1))], count()
     for _ in range(_PANELS):
         for start, end in halves:
-            ball = panel(start, end)
+            enclosed = panel(start, end)
             heappush(
                 panels,
-                (-float(ball.rad()) if ball.is_finite() else -float("inf"), next(order), start, end, ball),
+                (
+                    -float(enclosed.rad()) if enclosed.is_finite() else -float("inf"),
+                    next(order),
+                    start,
+                    end,
+                    enclosed,
+                ),
             )
         _, _, start, end, last = heappop(panels)
         if float(last.rad()) < _TOLERANCE or (not last.is_finite() and end - start < _TOLERANCE):
             break
         halves = [(start, (start + end) / 2), ((start + end) / 2, end)]
-    return sum((ball for *_, ball in panels), last)
+    return sum((enclosed for *_, enclosed in panels), last)

@@ -6,14 +6,14 @@ from collections.abc import Iterable, Iterator
 from itertools import combinations
 
 from proofs_check.prover.calculus.scope import Scope, Unknown
-from proofs_check.prover.calculus.shapes import KINKS, at, degree, preimages
+from proofs_check.prover.calculus.shapes import at, degree, preimages
 from proofs_check.prover.calculus.terms import factored, linear
 from proofs_check.prover.facts import CALCULUS
-from proofs_check.statement import NEGATION, ZERO, Expr, Op, links, node
+from proofs_check.statement import NEGATION, PIECEWISE, ZERO, Expr, Op, links, node
 
 
 def has_kinks(expr: Expr, bound: Expr) -> bool:
-    return any(part.op in KINKS and bound.name in part.free for part in expr.walk())
+    return any(part.op in PIECEWISE and bound.name in part.free for part in expr.walk())
 
 
 def resolved(expr: Expr, bound: Expr, scope: Scope) -> Expr:

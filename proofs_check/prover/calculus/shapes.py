@@ -11,7 +11,6 @@ from proofs_check.prover.facts import CALCULUS, holds_any
 from proofs_check.statement import INFINITY, ONE, PI, ZERO, Expr, Op, Operand, node, number
 
 ABSTRACT = frozenset({Op.CALL})
-KINKS = frozenset({Op.ABS, Op.MAX, Op.MIN, Op.CASES})
 
 E = node(Op.EXP, 1)
 MINUS_ONE, MINUS_INFINITY = number(-1), -INFINITY

@@ -18,12 +18,10 @@ from proofs_check.prover.enclosure.operations import (
     is_nonzero,
     possible_signs,
 )
-from proofs_check.statement import BINDERS, ZERO, Expr, Op, fresh, node, number
+from proofs_check.statement import BINDERS, PIECEWISE, ZERO, Expr, Op, fresh, node, number
 
 if TYPE_CHECKING:
     from proofs_check.prover.enclosure import Evaluator
-
-PIECEWISE = frozenset({Op.ABS, Op.MAX, Op.MIN, Op.CASES})
 
 
 class Slopes:

@@ -17,6 +17,7 @@ from proofs_check.statement import (
     Expr,
     Op,
     Statement,
+    negated,
     node,
     number,
     variable,
@@ -28,7 +29,6 @@ Path = tuple[int, ...]
 SIGN, NUMBER, NAME, REMOVAL, INSERTION = 1, 2, 3, 3, 3
 REVERSED = {Op.LT: Op.GT, Op.LE: Op.GE, Op.GT: Op.LT, Op.GE: Op.LE}
 WEAK = {Op.LT: Op.LE, Op.GT: Op.GE}
-PIECEWISE = (Op.ABS, Op.MAX, Op.MIN, Op.CASES)
 _OPPOSITES = {Op.MAX: Op.MIN, Op.MIN: Op.MAX}
 
 
@@ -77,10 +77,6 @@ def part_at(expr: Expr, path: Path) -> Expr:
 @lru_cache(maxsize=4096)
 def leaves(expr: Expr) -> int:
     return sum(map(leaves, expr.args)) or 1
-
-
-def negated(expr: Expr) -> Expr:
-    return expr.args[0] if expr.op is Op.NEG else -expr
 
 
 def plus(expr: Expr, term: Expr) -> Expr:

@@ -25,13 +25,12 @@ from proofs_check.prover.repairs.edits import (
     Edit,
     Path,
     leaves,
-    negated,
     over,
     plus,
     times,
 )
 from proofs_check.prover.witness.numerals import evident_fraction, height
-from proofs_check.statement import BINDERS, ONE, ZERO, Expr, Op, number, variable
+from proofs_check.statement import BINDERS, ONE, ZERO, Expr, Op, negated, number, variable
 
 MAX_LEAVES = 4  # in a part that is put in or taken out
 MAX_PAIRED = 9

@@ -12,17 +12,7 @@ from numeric.balls import working_precision
 from proofs_check.notation import plain
 from proofs_check.prover.enclosure import gap
 from proofs_check.prover.repairs.assumptions import separating
-from proofs_check.prover.repairs.edits import (
-    NAME,
-    NUMBER,
-    PIECEWISE,
-    REVERSED,
-    WEAK,
-    Edit,
-    Path,
-    listed_edits,
-    part_at,
-)
+from proofs_check.prover.repairs.edits import NAME, NUMBER, REVERSED, WEAK, Edit, Path, listed_edits, part_at
 from proofs_check.prover.repairs.equations import Probe, equation_edits
 from proofs_check.prover.repairs.fitting import fitted_edits
 from proofs_check.prover.witness import Evidence
@@ -31,7 +21,7 @@ from proofs_check.prover.witness.problem import Outlook, Problem, assuming
 from proofs_check.prover.witness.screen import SCREEN_BITS, TooCostly, Values, plausible, program
 from proofs_check.prover.witness.search import mixture, quick_counterexample, samples
 from proofs_check.prover.witness.valleys import magnitude
-from proofs_check.statement import Expr, Op, Statement, node, variable
+from proofs_check.statement import PIECEWISE, Expr, Op, Statement, node, variable
 
 SEARCHES, PROOFS = 10, 4  # how many candidates are searched for a counterexample, and then go to the prover
 SURVEY_POINTS, SURVEY_WORK = 16, 8_000

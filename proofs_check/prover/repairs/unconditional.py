@@ -15,7 +15,7 @@ from proofs_check.prover.facts import Facts
 from proofs_check.prover.kernel import decide, proves
 from proofs_check.prover.proof import Budget, OutOfSteps
 from proofs_check.prover.repairs.assumptions import definedness, ordinary_domains
-from proofs_check.prover.repairs.edits import PIECEWISE, REVERSED, WEAK, Edit, leaves, part_at, plus
+from proofs_check.prover.repairs.edits import REVERSED, WEAK, Edit, leaves, part_at, plus
 from proofs_check.prover.repairs.equations import equation_edits
 from proofs_check.prover.witness import find_counterexample, find_example
 from proofs_check.prover.witness.isolation import factors
@@ -24,7 +24,7 @@ from proofs_check.prover.witness.screen import SCREEN_BITS
 from proofs_check.prover.witness.search import mixture, samples
 from proofs_check.results import Result, Verdict
 from proofs_check.spelling import MARKED
-from proofs_check.statement import BINDERS, Expr, Op, Statement, node, variable
+from proofs_check.statement import BINDERS, PIECEWISE, Expr, Op, Statement, node, variable
 
 MAX_EDITS, PROOF_ATTEMPTS = 12, 3
 SURVEY_POINTS = 8

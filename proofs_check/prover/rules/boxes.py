@@ -8,7 +8,7 @@ from itertools import product
 from flint import arb
 
 from numeric.balls import ball, working_precision
-from proofs_check.prover.derivatives import PIECEWISE, NotDifferentiable, derivative
+from proofs_check.prover.derivatives import NotDifferentiable, derivative
 from proofs_check.prover.enclosure import Evaluator, Undefined, is_known
 from proofs_check.prover.facts import Facts, holds_any
 from proofs_check.prover.frame import level
@@ -16,7 +16,7 @@ from proofs_check.prover.goal import Goal
 from proofs_check.prover.proof import Proof
 from proofs_check.prover.samples import bounds, possible_signs
 from proofs_check.prover.solving import range_of
-from proofs_check.statement import Expr, Op
+from proofs_check.statement import PIECEWISE, Expr, Op
 
 Box = dict[str, tuple[Fraction, Fraction]]
 

@@ -10,7 +10,7 @@ from fractions import Fraction
 from itertools import product as tuples
 from math import gcd
 
-from proofs_check.prover.derivatives import PIECEWISE, NotDifferentiable, derivative, product, total
+from proofs_check.prover.derivatives import NotDifferentiable, derivative, product, total
 from proofs_check.prover.facts import Facts, holds_any
 from proofs_check.prover.field import literal
 from proofs_check.prover.frame import defined_parts, level
@@ -18,7 +18,7 @@ from proofs_check.prover.goal import Goal
 from proofs_check.prover.proof import Proof
 from proofs_check.prover.signs import NONNEGATIVE, NONPOSITIVE, POSITIVE, Signed
 from proofs_check.prover.solving import solve
-from proofs_check.statement import ONE, ZERO, Expr, Op, fresh, node, number, variable
+from proofs_check.statement import ONE, PIECEWISE, ZERO, Expr, Op, fresh, node, number, variable
 
 _MOST_TRIES = 3
 
