@@ -37,7 +37,8 @@ _REMARKS = re.compile(r"(?i)re?m|def|ex|ass|note|hyp")
 _SECTIONS = commands("part chapter section subsection appendix")
 _REFERENCES = commands("ref eqref cref Cref autoref")
 _INPUTS = commands("input include subfile import subimport")
-_PACKAGES = commands("usepackage RequirePackage")
+_PACKAGES = dict.fromkeys(commands("usepackage RequirePackage"), ".sty")
+_PACKAGES |= dict.fromkeys(commands("documentclass LoadClass"), ".cls")
 _END_OF_FILE = r"\end of file"
 # The derivatives and brackets of the `physics` package.
 _PHYSICS = r"""
@@ -170,7 +171,7 @@ class Scanner:
         elif text in _PACKAGES:
             self.stream.optional()
             for name in reversed(self._word().split(",")):
-                if (path := self._find(name.strip(), ".sty")) and path not in self.packages:
+                if (path := self._find(name.strip(), _PACKAGES[text])) and path not in self.packages:
                     self.packages.add(path)
                     self.stream.push(_file_tokens(*self.sources.read(path)))
                 elif name.strip() == "physics":

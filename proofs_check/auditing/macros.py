@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import NamedTuple
 
+from proofs_check.auditing.conditionals import Conditionals
 from proofs_check.reading.errors import ReadError
 from proofs_check.reading.tex import Stream, Tex, braced, commands, joined, tex_tokens
 
@@ -18,7 +19,6 @@ MAX_TOTAL_EXPANSION = 3_000_000
 _LONGEST_NUMERATOR = 300  # tokens
 
 _NO_VALUE, _TRUE, _FALSE = ([Tex(text, 0)] for text in (r"\NoValue", r"\BooleanTrue", r"\BooleanFalse"))
-_TEST = re.compile(r"\\If(NoValue|Value|Boolean|Blank)(TF|T|F)")
 # What a style file does to these changes their look, and not their meaning.
 _FIXED = commands(
     "begin end [ ] ( ) \\ label tag ref eqref input include section subsection subsubsection chapter "
@@ -26,7 +26,7 @@ _FIXED = commands(
 )
 _FRACTIONS = commands("frac dfrac tfrac nicefrac sfrac binom dbinom tbinom")
 _PROGRAMMING = re.compile(
-    r"\\(.*@.*|if(x|num|dim|cat|case|defined|csname)?|csname|expandafter|futurelet|mathchoice)"
+    r"\\((?!@ifstar).*@.*|if(x|num|dim|cat|case|defined|csname)?|csname|expandafter|futurelet)"
 )
 
 
@@ -70,13 +70,13 @@ class Macro:
 class Macros:
     def __init__(self) -> None:
         self.table: dict[str, Macro] = {}  # replaced, never changed, so that holding it keeps a snapshot
-        self.switches = {r"\iftrue": True, r"\iffalse": False, r"\ifmmode": True}
+        self.conditionals = Conditionals()
         self._spent: Counter[int] = Counter()
         self._total = 0
 
     def snapshot(self) -> Macros:
         copy = Macros()
-        copy.table, copy.switches = self.table, dict(self.switches)
+        copy.table, copy.conditionals = self.table, Conditionals(dict(self.conditionals.switches))
         return copy
 
     def expanded(self, tokens: list[Tex]) -> list[Tex]:
@@ -96,7 +96,7 @@ class Macros:
             elif text in _FRACTIONS:
                 _brace_arguments(stream)
                 yield token
-            elif not (self._learn(text, stream) or self._branch(text, stream)):
+            elif not (self._learn(text, stream) or self.conditionals.act(text, stream)):
                 yield token
 
     def call(self, macro: Macro, stream: Stream, token: Tex) -> None:
@@ -123,6 +123,8 @@ class Macros:
         self.table = {key: value for key, value in self.table.items() if key != name}
         if macro and not any(_PROGRAMMING.fullmatch(token.text) for token in macro.body):
             self.table[name] = macro
+        elif macro and len(macro.parameters) == 1 and r"\label{#1}" in joined(macro.body):
+            self.table[name] = Macro(macro.parameters, tex_tokens(r"\label{#1}"))
 
     def _learn(self, command: str, stream: Stream) -> bool:
         word = command[1:]
@@ -153,27 +155,6 @@ class Macros:
         elif word in ("let", "NewCommandCopy"):
             name, _, meaning = _name(stream), stream.accept("="), stream.argument()
             self._define(name, self.table.get(joined(meaning), Macro((), meaning, final=len(meaning) == 1)))
-        elif word == "newif":
-            self.switches[_name(stream)] = False
-        elif (setting := re.fullmatch("(.+)(true|false)", word)) and rf"\if{setting[1]}" in self.switches:
-            self.switches[rf"\if{setting[1]}"] = setting[2] == "true"
-        else:
-            return False
-        return True
-
-    def _branch(self, command: str, stream: Stream) -> bool:
-        if command in self.switches:
-            stream.push(_branches(stream)[not self.switches[command]])
-        elif test := _TEST.fullmatch(command):
-            tested = joined(stream.argument()).strip()
-            holds = {
-                "NoValue": tested == r"\NoValue",
-                "Value": tested != r"\NoValue",
-                "Boolean": tested == r"\BooleanTrue",
-                "Blank": not tested,
-            }[test[1]]
-            branches = {letter: stream.argument() for letter in test[2]}
-            stream.push(branches.get("T" if holds else "F", []))
         else:
             return False
         return True
@@ -241,20 +222,3 @@ def _xparse_parameters(specification: list[Tex]) -> tuple[Parameter, ...] | None
                 return None
         parameters.append(parameter._replace(default=stream.argument()) if letter.isupper() else parameter)
     return tuple(parameters)
-
-
-def _branches(stream: Stream) -> tuple[list[Tex], list[Tex]]:
-    r"""Take a conditional up to its `\fi`: what comes before its `\else`, and what comes after."""
-    branches: list[list[Tex]] = [[]]
-    start, depth = stream.at, 0
-    for token in stream:
-        if token.text == r"\fi" and not depth:
-            return branches[0], branches[-1] if branches[1:] else []
-        if token.text == r"\else" and not depth:
-            branches.append([])
-            continue
-        opens = token.text.startswith(r"\if") and token.text != r"\iff" and stream.peek() != "{"
-        depth += (opens or token.text in (r"\iftrue", r"\iffalse")) - (token.text == r"\fi")
-        branches[-1].append(token)
-    stream.push([token for branch in branches for token in branch])
-    raise ReadError(r"this conditional has no `\fi`", start)

@@ -5,9 +5,14 @@ from __future__ import annotations
 import os
 import re
 from bisect import bisect_right
+from collections import defaultdict
+from functools import cached_property
+from itertools import islice
 from pathlib import Path
 
 MAX_BYTES = 5_000_000  # of one manuscript, with all that it includes
+_STYLES = (".sty", ".cls")
+_MOST_FOLDERS = 2000  # searched for them
 
 
 class Sources:
@@ -48,7 +53,18 @@ class Sources:
     def find(self, name: str, suffix: str, beside: Path) -> Path | None:
         """The file that a manuscript names, if it lies in the manuscript's own folder tree."""
         root = self.main.parent.resolve()
-        for path in (folder / (name + end) for folder in (self.main.parent, beside) for end in (suffix, "")):
+        near = [folder / (name + end) for folder in (self.main.parent, beside) for end in (suffix, "")]
+        elsewhere = self._styles[name + suffix] if suffix in _STYLES else []
+        for path in [*near, *elsewhere * (len(elsewhere) == 1)]:
             if Path(os.path.realpath(path)).is_relative_to(root) and os.path.isfile(path):
                 return path
         return None
+
+    @cached_property
+    def _styles(self) -> defaultdict[str, list[Path]]:
+        """The style files by name, since authors put folders of them on TeX's search path."""
+        found = defaultdict(list)
+        for folder, _, names in islice(os.walk(self.main.parent), _MOST_FOLDERS):
+            for name in (name for name in names if name.endswith(_STYLES)):
+                found[name].append(Path(folder, name))
+        return found
