@@ -26,6 +26,7 @@ ACCENTS = {
     "dot": r"\dot",
     "cal": r"\mathcal",
     "scr": r"\mathscr",
+    "frak": r"\mathfrak",
     "bold": r"\boldsymbol",
 }
 RAISED = {"star": "*", "dagger": r"\dagger", "circ": r"\circ", "sharp": r"\sharp", "prime": r"\prime"}

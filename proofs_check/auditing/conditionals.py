@@ -53,7 +53,8 @@ class Conditionals:
             starred, plain = stream.argument(), stream.argument()
             stream.push(starred if stream.accept("*") else plain)
         elif command == r"\mathchoice":
-            stream.push([stream.argument() for _ in range(4)][0])
+            displayed, *_ = (stream.argument() for _ in range(4))
+            stream.push(displayed)
         elif command in _CHOOSING:
             return self._choose_argument(command, stream)
         else:

@@ -172,7 +172,11 @@ class _Gathering:
             before.conditions.append((None, _side(piece.tokens)))
         before.hedged |= words == "or" or (beside and piece.comma and not piece.signs)
         self.runs.append(
-            _Run(Chain(None, [], self._arrow, beside, aside), piece.column, hedged=words == "or")
+            _Run(
+                Chain(None, [], self._arrow, beside, aside),
+                piece.column,
+                hedged=words == "or" or piece.hedged,
+            )
         )
         self.runs[-1].take(piece)
         self._arrow = ""

@@ -6,9 +6,10 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from enum import Enum, auto
+from functools import cached_property
 
 from proofs_check.reading.errors import ReadError
-from proofs_check.reading.grammar import Part
+from proofs_check.reading.grammar import Part, Use, uses
 from proofs_check.reading.tex import Tex
 
 
@@ -19,6 +20,10 @@ class Side:
     source: str
     parts: list[Part]
     error: ReadError | None = None
+
+    @cached_property
+    def uses(self) -> list[Use]:
+        return [use for part in self.parts for use in uses(part)]
 
     @classmethod
     def parsed(cls, source: str, parse: Callable[[], list[Part]]) -> Side:

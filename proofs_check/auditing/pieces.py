@@ -6,9 +6,21 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import islice, takewhile
 
 from proofs_check.reading.latex_names import UPRIGHT
-from proofs_check.reading.tex import Stream, Tex, braced, commands, joined, outermost, split, tidied
+from proofs_check.reading.tex import (
+    CLOSING,
+    OPENING,
+    Stream,
+    Tex,
+    braced,
+    commands,
+    joined,
+    outermost,
+    split,
+    tidied,
+)
 
 SIGNS = {
     **{sign: sign for sign in ("=", "<", ">", ":=", "=:")},
@@ -31,8 +43,14 @@ OPERATORS = frozenset({"+", "-", "/", "*", r"\cdot", r"\pm"})
 _ARROWS = {
     **dict.fromkeys(commands("Rightarrow Longrightarrow implies therefore"), "=>"),
     **dict.fromkeys(commands("Leftarrow Longleftarrow impliedby"), "<="),
-    **dict.fromkeys(commands("iff Leftrightarrow Longleftrightarrow"), "<=>"),
+    **dict.fromkeys(
+        commands("iff Leftrightarrow Longleftrightarrow leftrightarrow longleftrightarrow"), "<=>"
+    ),
 }
+_SPOKEN = {r"\forall": " for all", r"\because": " since"}
+_ITALIC_WORDS = frozenset({"and", "or", "if", "for", "when", "where", "with", "otherwise", "since", "then"})
+_LONGEST_WORD = 10
+_LONGEST_ROW = 600  # tokens
 _GAPS = commands("quad qquad")
 _OPENINGS = frozenset({r"\\", "&", ",", *_GAPS, *_ARROWS})
 _LAYOUTS = re.compile(
@@ -56,6 +74,7 @@ class Piece:
     comma: bool = False
     arrow: str = ""
     words: str = ""
+    hedged: bool = False  # it follows "there is", or a colon
 
     @cached_property
     def signs(self) -> list[int]:
@@ -69,8 +88,14 @@ def sign_places(tokens: Sequence[Tex]) -> list[int]:
 def _outer(tokens: Sequence[Tex]) -> list[int]:
     """Brackets count outside braces only, and one left open must not hide the relations after it."""
     unbraced = list(outermost(tokens, brackets=False))
-    places = list(outermost([*(tokens[index] for index in unbraced), Tex(" ", 0)]))
-    return [unbraced[place] for place in places[:-1]] if len(unbraced) in places else unbraced
+    opened: list[int] = []
+    for index in unbraced:
+        if tokens[index].text in OPENING:
+            opened.append(index)
+        elif tokens[index].text in CLOSING:
+            del opened[-1:]
+    paired = sorted({*unbraced} - {*opened})
+    return [paired[place] for place in outermost([tokens[index] for index in paired])]
 
 
 def cut(display: list[Tex]) -> tuple[list[Piece], list[list[str]]]:
@@ -109,18 +134,50 @@ def cut(display: list[Tex]) -> tuple[list[Piece], list[list[str]]]:
             gap().comma = True
         elif text in _ARROWS:
             gap().arrow = _ARROWS[text]
-        elif text == r"\forall":
-            gap().words += " for all"
+        elif text in _SPOKEN:
+            gap().words += _SPOKEN[text]
+        elif text == r"\exists":
+            gap().hedged = True
+        elif text == ":" and not _is_signature(stream):
+            gap()
+            if len(pieces) > 1 and not pieces[-2].signs:
+                pieces[-2].tokens, pieces[-2].words = [], pieces[-2].words or "tag"  # as in "c_t: ..."
+                pieces[-1].starts_row = pieces[-2].starts_row
+            pieces[-1].comma, pieces[-1].hedged = True, len(pieces) > 1 and bool(pieces[-2].signs)
+        elif text == r"\to" and _leads_to_relation(pieces[-1], stream):
+            gap().comma = True
         elif text in UPRIGHT and (before := tokens[index - 1].text if index else "") not in ("_", "^"):
             inside = stream.argument()
             words = joined(inside).replace("\\ ", " ").replace("~", " ")
-            if _is_remark(text, words, before if pieces[-1].tokens else "", stream.peek()):
+            if words.strip() in _SPOKEN:
+                gap().words += _SPOKEN[words.strip()]
+            elif _is_remark(text, words, before if pieces[-1].tokens else "", stream.peek()):
                 gap().words += " " + words.strip()
             else:
                 pieces[-1].tokens += [token, *braced([each for each in inside if each.text != " "], token.at)]
         else:
             pieces[-1].tokens.append(token)
     return [piece for piece in pieces if piece.tokens or piece.words or piece.arrow], labels
+
+
+def _signs_ahead(stream: Stream) -> list[str]:
+    """The relation signs before the next break."""
+    ahead = list(islice(stream.rest, _LONGEST_ROW))
+    texts = (ahead[index].text for index in outermost(ahead))
+    return [
+        text for text in takewhile(lambda text: text not in (r"\\", ",", *_ARROWS), texts) if text in SIGNS
+    ]
+
+
+def _is_signature(stream: Stream) -> bool:
+    r"""Whether the colon just taken is that of `f: X \to Y`."""
+    return _signs_ahead(stream) in ([r"\to"], [r"\mapsto"])
+
+
+def _leads_to_relation(before: Piece, stream: Stream) -> bool:
+    """Whether the thin arrow just taken says "so", and is no limit."""
+    states = not before.tokens or any(token.text in SIGNS for token in before.tokens)
+    return states and _signs_ahead(stream)[:1] not in ([], [r"\to"])
 
 
 def _separates_thousands(around: list[Tex]) -> bool:
@@ -131,7 +188,7 @@ def _is_remark(command: str, words: str, before: str, following: str) -> bool:
     r"""Whether these words comment on the formula. `\text{marginal cost} - c` is a term of it."""
     if _LITTLE_WORDS.match(words.strip()):
         return command == r"\text" or bool(_LITTLE_WORDS.fullmatch(words.strip()))
-    if command != r"\text" or re.search(r"\\(?!(eq|c|auto)?ref|cite|emph|text|,)", words):
+    if command != r"\text" or re.search(r"\\(?!(eq|c|auto)?ref|cite|emph|text|[,;&%# ])", words):
         return False
     is_phrase = re.fullmatch(r"\s*[A-Za-z][\w ]*", words)
     if before in (*SIGNS, *OPERATORS):
@@ -156,12 +213,30 @@ def _paired(tokens: list[Tex]) -> list[Tex]:
             paired += inside if len(inside) < 2 else braced(inside, token.at)
         elif token.text == "{" and (not paired or paired[-1].text in _OPENINGS) and _holds_relation(stream):
             stream.push(stream.until("}"))  # a boxed or coloured relation
+        elif word := _take_italic_word(paired, token, stream):
+            paired += [Tex(r"\text", token.at), *braced(word, token.at)]
         elif token.text == r"\text":
             for index, part in enumerate(split(stream.argument(), "$", brackets=False)):
                 paired += tidied(part) if index % 2 else [token, *braced(part, token.at)] * bool(part)
         else:
             paired.append(token)
     return paired
+
+
+def _take_italic_word(before: list[Tex], first: Tex, stream: Stream) -> list[Tex]:
+    """A joining word that is typed as mathematics, with spacing commands on both its sides."""
+    if not (first.text.isalpha() and before and (before[-1].text in _GAPS or first.at - before[-1].at > 2)):
+        return []
+    ahead = list(islice(stream.rest, _LONGEST_WORD))
+    adjacent = takewhile(
+        lambda each: each[1].at == first.at + each[0] and each[1].text.isalpha(), enumerate(ahead, 1)
+    )
+    word = [first, *(token for _, token in adjacent)]
+    after = ahead[len(word) - 1 :]
+    spaced = not after or after[0].text in _GAPS or after[0].at - word[-1].at > 2
+    if not (spaced and joined(word) in _ITALIC_WORDS):
+        return []
+    return [first, *(stream.take() for _ in word[1:])]
 
 
 def _holds_relation(group: Stream) -> bool:

@@ -3,45 +3,63 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import replace
 
 from proofs_check.auditing.events import Link, Side
+from proofs_check.auditing.unjudged import APPROXIMATE, INFORMAL
 from proofs_check.reading.errors import ReadError
-from proofs_check.reading.grammar import Part, place
+from proofs_check.reading.grammar import Part, Use, place
 from proofs_check.reading.meaning import conjunction, expression, membership
 from proofs_check.reading.operators import is_condition
 from proofs_check.reading.premises import Let, head
-from proofs_check.reading.scope import Scope
+from proofs_check.reading.scope import Scope, check_arities
 from proofs_check.spelling import MARKED, plain_name
 from proofs_check.statement import RELATIONS, Expr, Op, links, node, variable
 
-APPROXIMATE = (r"\approx", r"\simeq", r"\cong")
-_EQUALS = ("=", ":=", "=:", "equiv", *APPROXIMATE)
+_EQUALS = ("=", ":=", "=:", "equiv", *INFORMAL)
 _INDEX_RANGE = re.compile(r"(?P<name>[ijkt])(=|\\in|\\ne).*|\d+|\\dots|[nNT]")
 
 
 def read_link(scope: Scope, left: Side, link: Link, *, strict: bool) -> Expr:
-    """The relation, or the relations, that the link states; for an approximation, the equation."""
-    scope = replace(scope, allows_opaque=not strict)
+    """The relation, or the relations, that the link states; for an informal sign, the equation."""
+    if strict:
+        return _read_link(scope, left, link, strict)
+    scope = replace(scope, allows_opaque=True, overloaded=_overloaded(scope, [*left.uses, *link.right.uses]))
     try:
         return _read_link(scope, left, link, strict)
     except ReadError as error:
-        stem = (error.declaration or "").removesuffix(" sequence")
-        if strict or stem not in scope.shifted - scope.sequences or stem in scope.definitions:
+        if (stem := (error.declaration or "").removesuffix(" sequence")) not in scope.indexed:
             raise
-    # The manuscript writes both c_t and c_{t+1}, so under a sum c is a sequence.
+    with suppress(ReadError):
+        return read_link(_with_sequence(scope, stem), left, link, strict=strict)
+    return _read_link(replace(scope, indexed=set()), left, link, strict)
+
+
+def _overloaded(scope: Scope, uses: list[Use]) -> set[str]:
+    called = (use for use in uses if use.name.function in scope.calls and use.like_a_call)
+    arities = Counter(name for name, _ in {(use.name.function, len(use.arguments or ())) for use in called})
+    return {name for name, count in arities.items() if count > 1}
+
+
+def _with_sequence(scope: Scope, stem: str) -> Scope:
+    """The manuscript writes c with an index elsewhere, so under a sum c is a sequence."""
+    if stem in scope.definitions or stem in scope.functions:
+        raise ReadError(f"`{stem}` has another meaning")
     definitions = {
         name: definition
         for name, definition in scope.definitions.items()
         if not any(each.startswith(f"{stem}_") for each in scope.reached(variable(name)))
     }
-    trial = replace(scope, sequences=scope.sequences | {stem}, definitions=definitions)
-    return read_link(trial, left, link, strict=strict)
+    return replace(
+        scope, sequences=scope.sequences | {stem}, indexed=scope.indexed - {stem}, definitions=definitions
+    )
 
 
 def _read_link(scope: Scope, left: Side, link: Link, strict: bool) -> Expr:
-    if link.sign not in (*_EQUALS, "in", *RELATIONS):
+    if link.sign not in (*_EQUALS, "in", *RELATIONS) or (strict and link.sign in INFORMAL - {*APPROXIMATE}):
         raise ReadError(f"the relation `{link.sign}` is not supported", link.at)
     if error := left.error or link.right.error:
         raise error
@@ -57,6 +75,7 @@ def _read_link(scope: Scope, left: Side, link: Link, strict: bool) -> Expr:
             )
     if not relations:
         raise ReadError("this interval has no finite end", link.at)
+    check_arities(relations, ())
     return conjunction(relations)
 
 
@@ -72,13 +91,6 @@ def _value(scope: Scope, part: Part, strict: bool) -> Expr:
                 place(part),
                 declaration,
             )
-        if each.op is Op.MUL and sum(any("bold" in name for name in arg.free) for arg in each.args) > 1:
-            raise ReadError("a product of vectors or matrices is not supported", place(part))
-        if each.op is Op.DIFF and not strict and each.args[1].name not in scope.reached(each.args[0]):
-            cause = (
-                f"nothing here is known to depend on `{plain_name(each.args[1].name)}`: define it with `let`"
-            )
-            raise ReadError(cause, place(part))
     return value
 
 

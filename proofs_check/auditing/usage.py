@@ -9,6 +9,8 @@ from collections.abc import Iterable, Iterator
 from lark import Token
 
 from proofs_check.auditing.events import Chain, Directive, Display, Event, Inline
+from proofs_check.auditing.unjudged import LANDAU
+from proofs_check.auditing.words import join_words
 from proofs_check.reading.grammar import (
     Part,
     Use,
@@ -16,6 +18,7 @@ from proofs_check.reading.grammar import (
     core,
     differentiated,
     factors,
+    kind,
     lone,
     name_of,
     uses,
@@ -26,6 +29,7 @@ from proofs_check.reading.scope import Scope
 from proofs_check.spelling import GREEK
 
 _GREEK = re.compile("|".join(sorted(GREEK)))
+_WORD = re.compile("(?=.*[aeou])[A-Za-z][a-z]{2,}")
 _SIGNATURE = re.compile(r"\\?([A-Za-z]+)(\(\\cdot|:.)")  # F(\cdot), or F: X \to Y
 
 
@@ -33,23 +37,31 @@ def scope_from(events: list[Event]) -> Scope:
     """A scope with no premises yet, which knows the variables, functions and labels by their use."""
     formulas = [event for event in events if isinstance(event, Display | Inline)]
     chains = [chain for formula in formulas for chain in formula.chains]
-    scope = Scope()
-    # Prose calls a function by its bare name too, so a name that is a whole formula shows nothing.
-    scope.notice(part for chain in chains for part in _parts([chain]) if chain.links or lone(part) is None)
-    if any(isinstance(formula, Display) and formula.plain for formula in formulas):
-        return scope
-    every_use = [use for part in _parts(chains) for use in uses(part)]
+    scope, plain = Scope(), any(isinstance(formula, Display) and formula.plain for formula in formulas)
     directives = [
         event.text
         for event in events
         if isinstance(event, Directive) and event.word in ("assume", "let", "check")
     ]
+    if not plain:
+        join_words(chains, " ".join(directives))
+    scope.notice(part for chain in chains for part in _parts([chain]) if chain.links or lone(part) is None)
+    if plain:
+        return scope
+    every_use = _uses(chains)
+    stems = (
+        {each for use in _uses([chain]) for each in _stems(use.name)} for chain in chains if _shows(chain)
+    )
+    scope.recurring = {
+        stem for stem, count in Counter(stem for each in stems for stem in each).items() if count > 1
+    }
     scope.labels |= set(_labels(chains, every_use, directives))
     scope.calls = {name: set() for name in _functions(chains, every_use, scope)}
     for use in every_use:
         if use.arguments and (function := _named(use, scope).function) in scope.calls:
             scope.calls[function].add(tuple(str(lone(argument) or "") for argument in use.arguments))
-    scope.shifted = {use.name.stem for use in every_use if re.search(r"[a-z][+-]\w", use.name.subscript)}
+    shifted = {use.name.stem for use in every_use if re.search(r"[a-z][+-]\w", use.name.subscript)}
+    scope.indexed = (scope.recurring | shifted) - scope.calls.keys()
     scope.e_is_effort = any(map(_shows_effort, every_use)) or any(
         chain.first and chain.links and chain.first.source == "e" for chain in chains
     )
@@ -59,7 +71,7 @@ def scope_from(events: list[Event]) -> Scope:
 def note_roles(scope: Scope, chains: list[Chain]) -> set[str]:
     """Note which names a formula calls and which it multiplies. Give those used against their definition."""
     parts = _parts(chains)
-    here = [use for part in parts for use in uses(part)]
+    here = _uses(chains)
     labels = (children(use.factor)[-1] for use in here if _named(use, scope) != use.name and use.name.power)
     in_labels = {id(use.name) for label in labels for use in uses(label)}
     numerators = {id(differentiated(factor)) for part in parts for factor in _subtrees(part)}
@@ -79,6 +91,19 @@ def _parts(chains: Iterable[Chain]) -> list[Part]:
     return [part for chain in chains for side in chain.sides for part in side.parts]
 
 
+def _uses(chains: Iterable[Chain]) -> list[Use]:
+    return [use for chain in chains for side in chain.sides for use in side.uses]
+
+
+def _shows(chain: Chain) -> bool:
+    """Prose calls anything by its bare name, so a name that is a whole formula shows nothing."""
+    return bool(chain.links) or any(lone(part) is None for part in _parts([chain]))
+
+
+def _stems(name: Name) -> tuple[str, str]:
+    return name.stem, name.variable.partition("_")[0]
+
+
 def _subtrees(part: Part) -> Iterable[Part]:
     return () if isinstance(part, Token) else part.iter_subtrees()
 
@@ -88,10 +113,15 @@ def _named(use: Use, scope: Scope) -> Name:
 
 
 def _functions(chains: list[Chain], every_use: Iterable[Use], scope: Scope) -> Iterator[str]:
+    mentioned = {use.name.function for use in _uses(chain for chain in chains if not _shows(chain))}
     for use in every_use:
         name, stands_alone = _named(use, scope), use.name.variable in scope.variables
         derivative = bool(use.arguments) and bool(name.primes or name.dots) and not stands_alone
-        if derivative or (use.like_a_call and (len(use.arguments or ()) > 1 or stands_alone)):
+        recurs = name.stem in scope.recurring or name.function in mentioned or name.stem in LANDAU
+        if use.like_a_call:
+            if derivative or len(use.arguments or ()) > 1 or stands_alone or recurs:
+                yield name.function
+        elif derivative or (recurs and not stands_alone and _holds_one_term(use)):
             yield name.function
     for side in (side for chain in chains for side in chain.sides):
         if signature := _SIGNATURE.match(side.source):
@@ -100,6 +130,15 @@ def _functions(chains: list[Chain], every_use: Iterable[Use], scope: Scope) -> I
         match factors(part):
             case [first, bracket] if (callee := name_of(first)) and Use(callee, first, bracket).like_a_call:
                 yield _named(Use(callee, first, bracket), scope).function
+
+
+def _holds_one_term(use: Use) -> bool:
+    r"""As in `F(-x)` and `\Phi(a/b)`. A small Greek letter before such a bracket is as often a parameter."""
+    if not use.arguments or use.following is None or use.factor is not core(use.factor):
+        return False
+    one_term = sum(kind(each) == "term" for each in [*use.arguments, *children(use.arguments[0])]) == 1
+    is_parameter = use.name.stem in GREEK and use.name.stem.islower()
+    return one_term and kind(use.following) == "bracket" and not is_parameter
 
 
 def _labels(chains: list[Chain], every_use: list[Use], directives: list[str]) -> Iterator[str]:
@@ -130,6 +169,7 @@ def _labels(chains: list[Chain], every_use: list[Use], directives: list[str]) ->
             # Under directives a superscript is a power, as for `prove`, unless it plainly names something.
             or (no_quantity and (not directives or (name, "=") in heads or len(name.power) > 1))
             or (no_quantity and name.power == "e")
+            or (name in lettered and _WORD.fullmatch(name.power) and list(name.power) != sorted(name.power))
             or (name.power.isdigit() and name.stem in numbered)
             or (name in lettered and use.like_a_call and name.function not in unraised)  # F^n(x) needs an F
         ):

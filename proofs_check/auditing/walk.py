@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import textwrap
 from collections import Counter
 from contextlib import suppress
@@ -23,15 +24,16 @@ from proofs_check.auditing.events import (
 )
 from proofs_check.auditing.judging import Step
 from proofs_check.auditing.prose import Cue, called_negative
-from proofs_check.auditing.relations import APPROXIMATE, defined_by, read_link
+from proofs_check.auditing.relations import defined_by, read_link
 from proofs_check.auditing.sources import Sources
 from proofs_check.auditing.standing import Standing
 from proofs_check.auditing.steps import Setting, is_restated, step_for
+from proofs_check.auditing.unjudged import kind_of_object, shown, why_unjudged
 from proofs_check.auditing.usage import note_roles, scope_from
 from proofs_check.notation import described
 from proofs_check.reading.errors import ReadError
 from proofs_check.reading.latex_forms import WORDED_CASE
-from proofs_check.reading.premises import Let
+from proofs_check.reading.premises import Let, head
 from proofs_check.reading.scope import holds_opaque, names_in
 from proofs_check.results import Result, Verdict
 from proofs_check.statement import Expr, Op, links
@@ -129,7 +131,7 @@ class Walk:
             self.unchecked["inline"] += len(chain.links)
             for left, link in zip(chain.sides, chain.links if chain.first else [], strict=False):
                 with suppress(ReadError):
-                    if link.sign not in APPROXIMATE:
+                    if not why_unjudged(left, link):
                         self._context.add(self._facts(read_link(scope, left, link, strict=False), link, None))
 
     def _display(self, display: Display) -> None:
@@ -176,7 +178,7 @@ class Walk:
         seen = self._context.seen
         if not strict and left.source.endswith(")") and setting.announces(Cue.FUNCTIONAL_FORM):
             seen = seen - scope.calls.keys()  # a function that was left general may still be defined
-        let = defined_by(scope, left, link, seen, may_define=may_define)
+        let = None if why_unjudged(left, link) else defined_by(scope, left, link, seen, may_define=may_define)
         try:
             entry = self._define(let, left, link, strict) if let else None
             relation = read_link(scope, left, link, strict=strict)
@@ -187,13 +189,15 @@ class Walk:
             source = f"{left.source} {link.typed} {link.right.source}"
             self._stated = self._subject = None
             self._context.labelled |= {name: [] for name in link.labels}
-            if error.cause == WORDED_CASE and (let or not (strict or setting.position)):
-                return Entry(
-                    Result(verdict=Verdict.GIVEN, statement=source, method="a definition in words"), link.at
-                )
+            if what := _taken_as_stated(error, left, link, let, premise=not (strict or setting.position)):
+                return Entry(Result(verdict=Verdict.GIVEN, statement=source, method=what), link.at)
             self._unread(source, error, link.at, link)
             return None
-        self._record(relation, link, setting, entry)
+        self._context.seen |= names_in(relation)
+        if why_unjudged(left, link):
+            self._stated = None
+        else:
+            self._record(relation, link, setting, entry)
         return entry
 
     def _define(self, let: Let, left: Side, link: Link, strict: bool) -> Entry | None:
@@ -203,10 +207,12 @@ class Walk:
         trial = (
             replace(scope, functions=scope.functions | {name: let.parameters}) if let.parameters else scope
         )
+        definition = None
         try:
             relation = read_link(trial, left, link, strict=strict)
             # An opaque quantity would not move with the names that it hides, so it defines nothing.
-            definition = None if holds_opaque(relation) else let.definition(trial)
+            with suppress(*[] if strict else [ReadError]):
+                definition = None if holds_opaque(relation) else let.definition(trial)
         except ReadError:
             standing.doubt(name)
             raise
@@ -220,17 +226,21 @@ class Walk:
         self._context.note_law(name)
         if link.hedged or (link.cased and name in self._context.seen):
             standing.uncertain.add(name)  # it may be one case of several
-        shown = replace(scope.statement(relation), assumptions=(), definitions=())
-        return Entry(described(shown, Verdict.GIVEN, method="a definition"), link.at, defines=name)
+        alone = replace(scope.statement(relation), assumptions=(), definitions=())
+        return Entry(described(alone, Verdict.GIVEN, method="a definition"), link.at, defines=name)
 
     def _entry(self, relation: Expr, left: Side, link: Link, setting: Setting, strict: bool) -> Entry:
         scope = self._standing.scope
         restates = is_restated(scope, left) if not setting.position else None
         is_premise = setting.word == "given" or link.sign in (":=", "=:") or (setting.aside and not restates)
-        if is_premise or link.sign in APPROXIMATE:
-            shown = replace(scope.statement(relation), assumptions=())
-            result = described(shown, Verdict.GIVEN, method="a premise")
-            return Entry(_approximation(result, is_premise) if link.sign in APPROXIMATE else result, link.at)
+        why = why_unjudged(left, link)
+        if setting.antecedent is None and not is_premise:
+            why = why or "the relation before this arrow is missing, or was not read"
+        if is_premise or why:
+            result = described(
+                replace(scope.statement(relation), assumptions=()), Verdict.GIVEN, method="a premise"
+            )
+            return Entry(shown(result, link, why, given=is_premise) if why else result, link.at)
         restates = restates if link.sign == "=" else None
         step, redefines = step_for(
             relation, link, replace(setting, restates=restates), self._standing, self._context, strict
@@ -242,10 +252,6 @@ class Walk:
 
     def _record(self, relation: Expr, link: Link, setting: Setting, entry: Entry) -> None:
         context = self._context
-        context.seen |= names_in(relation)
-        if link.sign in APPROXIMATE:
-            self._stated = None
-            return
         facts = self._facts(relation, link, self._displays)
         self._note_value(facts[0], setting, entry)
         self._stated = None if self._stated is None or link.hedged else [*self._stated, *facts]
@@ -269,11 +275,17 @@ class Walk:
             self._context.restated[definition.name] = replace(definition, body=fact.relation.args[1]), fact
 
 
-def _approximation(equation: Result, given: bool) -> Result:
-    return replace(
-        equation,
-        verdict=Verdict.GIVEN if given else Verdict.UNDECIDED,
-        statement=equation.statement.replace(" = ", " ≈ ", 1),
-        latex=equation.latex.replace(" = ", r" \approx ", 1),
-        method="an approximation is neither true nor false",
+def _taken_as_stated(error: ReadError, left: Side, link: Link, let: Let | None, *, premise: bool) -> str:
+    """What the link is, if it holds no algebra to check. `premise`: it starts a chain, under no directive."""
+    if error.cause == WORDED_CASE and (let or premise):
+        return "a definition in words"
+    if not premise:
+        return ""
+    if link.sign in (r"\to", r"\mapsto") and ":" in left.source:
+        return "a function's domain and range"
+    if link.sign == "in" and not (left.error or re.match(r"[(\[]", link.right.source)):
+        return "membership of a set, which no step uses"
+    kind = kind_of_object(link.right) if link.sign in ("=", ":=", "equiv") else ""
+    return (
+        f"the definition of {kind}, which no step uses" if kind and left.parts and head(left.parts[0]) else ""
     )

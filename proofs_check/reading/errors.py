@@ -6,11 +6,14 @@ from __future__ import annotations
 class ReadError(ValueError):
     """Text that cannot be read, or that could be read in two ways."""
 
-    def __init__(self, cause: str, at: int | None = None, declaration: str | None = None) -> None:
-        super().__init__(cause, at, declaration)
+    def __init__(
+        self, cause: str, at: int | None = None, declaration: str | None = None, about: str | None = None
+    ) -> None:
+        super().__init__(cause, at, declaration, about)
         self.cause = cause
         self.at = at  # the offset in the text
         self.declaration = declaration  # the assumption that would settle it
+        self.about = about  # the name of which too little is known, though the formula is clear
 
     def __str__(self) -> str:
         return self.cause

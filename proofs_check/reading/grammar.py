@@ -17,22 +17,23 @@ from proofs_check.reading.names import Name
 from proofs_check.spelling import GREEK
 
 _GRAMMAR = """
-items: conjunction (_COMMA conjunction)*
+items: conjunction ((_COMMA | GIVEN) conjunction)*
 ?conjunction: chain (_AND chain)*
 ?chain: sum (RELATION sum)*
 ?sum: SIGN* term (SIGN+ term)*
 term: factor ((TIMES SIGN?)? factor)*
 ?factor: postfix | postfix _CARET SIGN? factor -> power
-?postfix: atom | postfix _BANG -> factorial
+?postfix: atom | postfix _BANG -> factorial | postfix MARK -> marked
 ?atom: NUMBER | NAME | CONSTANT | SET | OPAQUE | bracket
      | BUILTIN bracket -> builtin
      | OPERATOR bracket -> operator
 bracket: OPEN items? SIDE? CLOSE
 
 %declare NUMBER NAME CONSTANT SET OPAQUE BUILTIN OPERATOR RELATION SIGN TIMES SIDE OPEN CLOSE
-%declare _COMMA _AND _CARET _BANG
+%declare GIVEN MARK _COMMA _AND _CARET _BANG
 """
 
+SUFFIXED = ("power", "factorial", "marked")
 Syntax = Tree[Token]
 Part = Tree[Token] | Token
 
@@ -57,6 +58,8 @@ def parse(tokens: Sequence[Token]) -> list[Part]:
             raise ReadError("an operand is missing here", error.token.start_pos) from None
         wanted = "a function's argument goes in brackets" if error.expected == {"OPEN"} else None
         raise ReadError(wanted or f"`{error.token}` is out of place", error.token.start_pos) from None
+    for bar in (item for item in tree.children if kind(item) == "GIVEN"):
+        raise ReadError("a conditioning bar is read only inside brackets", place(bar))
     return tree.children
 
 
@@ -94,8 +97,8 @@ def place(part: Part) -> int | None:
 
 
 def core(part: Part) -> Part:
-    """The factor without its powers and factorial signs."""
-    return core(children(part)[0]) if kind(part) in ("power", "factorial") else part
+    """The factor without its powers, marks and factorial signs."""
+    return core(children(part)[0]) if kind(part) in SUFFIXED else part
 
 
 def factors(part: Part) -> list[Part]:
@@ -105,7 +108,13 @@ def factors(part: Part) -> list[Part]:
 
 def contents(bracket: Part) -> list[Part]:
     inside = children(bracket)[1]
-    return children(inside) if kind(inside) == "items" else []
+    return [item for item in children(inside) if kind(item) != "GIVEN"] if kind(inside) == "items" else []
+
+
+def separators(bracket: Part) -> str:
+    """What parts its items: ",|" for (x, y | z)."""
+    marks = "".join("|" if kind(item) == "GIVEN" else "," for item in children(children(bracket)[1]))
+    return marks[1:].replace("|,", "|")
 
 
 def is_visible_bracket(part: Part) -> bool:
@@ -147,13 +156,18 @@ class Use(NamedTuple):
     @property
     def like_a_call(self) -> bool:
         """Whether the bracket after it is one that no product would need, as in F(x) or F(x, y)."""
-        arguments, bracket = self.arguments or [], self.following
-        if bracket is None or len(arguments) != 1:
-            return len(arguments) > 1
-        if kind(bracket) != "bracket":  # a power needs the bracket in (x_1)^2, but not in z(t)^2
-            name = name_of(token) if (token := lone(arguments[0])) else None
-            return name is not None and (name.variable in GREEK or len(name.variable) == 1)
-        return first_token(bracket) == "(" and _is_symbol(arguments[0])
+        return self.following is not None and holds_arguments(self.following)
+
+
+def holds_arguments(bracket: Part) -> bool:
+    """Whether this factor is a bracket that no product would need."""
+    arguments = contents(core(bracket)) if is_visible_bracket(core(bracket)) else []
+    if len(arguments) != 1:
+        return len(arguments) > 1
+    if kind(bracket) != "bracket":  # a power needs the bracket in (x_1)^2, but not in z(t)^2
+        name = name_of(token) if (token := lone(arguments[0])) else None
+        return name is not None and (name.variable in GREEK or len(name.variable) == 1)
+    return first_token(bracket) == "(" and _is_symbol(arguments[0])
 
 
 def _is_symbol(part: Part) -> bool:

@@ -3,22 +3,21 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 
 from proofs_check.reading.errors import ReadError
 from proofs_check.reading.latex_names import UPRIGHT, spelled, starts_name, take_argument, take_name
 from proofs_check.reading.limits import MAX_ORDER
 from proofs_check.reading.names import UNSUPPORTED, Name
-from proofs_check.reading.tex import Stream, Tex, braced, joined, outermost, split, tidied
+from proofs_check.reading.tex import Stream, Tex, braced, commands, joined, outermost, split, tidied
 
 WORDED_CASE = "a case is read only with a relation for its condition, or `otherwise`"
+COMPARISONS = frozenset("=<>:") | commands("le ge ne in notin")
 
 _LONGEST_SLASHED = 200  # tokens in a derivative that is written with a slash
 _SIDES = {r"\to": "", r"\downarrow": "+", r"\searrow": "+", r"\uparrow": "-", r"\nearrow": "-"}
 _CAUSES = {
-    r"\dots": "an ellipsis is not read: write a sum or a product",
-    r"\pm": r"`\pm` stands for two formulas: write each",
     r"\braced": "a brace under a sum is no bracket: add brackets",
     r"\approx": "an approximation is not a statement that can be proved",
     "'": "a prime is read on a name only",
@@ -41,6 +40,14 @@ def without_infix(tokens: Sequence[Tex]) -> list[Tex]:
         if command := {r"\over": r"\frac", r"\choose": r"\binom"}.get(text):
             return [Tex(command, at), *braced(tokens[:index], at), *braced(tokens[index + 1 :], at)]
     return list(tokens)
+
+
+def starts_differential(tokens: Iterable[Tex]) -> bool:
+    stream = Stream(islice(tokens, _LONGEST_SLASHED))
+    try:
+        return _take_d(stream, partial=False) and bool(_take_name_tokens(stream))
+    except ReadError:
+        return False
 
 
 def _take_d(stream: Stream, partial: bool = True) -> bool:
@@ -128,9 +135,15 @@ def is_other_derivative(top: Sequence[Tex], bottom: Sequence[Tex]) -> bool:
     r"""Whether this is a derivative by something other than a variable, such as `d\ln y / d\ln x`."""
     below = Stream(bottom)
     if not (_take_d(Stream(top)) and _take_d(below)):
-        return False
+        return all(any(side[i].text == r"\partial" for i in outermost(side)) for side in (top, bottom))
     by_a_call = bool(_take_name_tokens(below)) and below.peek() == "(" and len(split(bottom, "+", "-")) == 1
-    return by_a_call or below.peek() in (r"\ln", r"\log") or any(text == r"\partial" for text, _ in bottom)
+    is_elasticity = all(len(split(side, "/")) == 2 for side in (top, bottom))
+    return (
+        by_a_call
+        or is_elasticity
+        or below.peek() in (r"\ln", r"\log")
+        or any(text == r"\partial" for text, _ in bottom)
+    )
 
 
 def rewrite_derivative(stream: Stream) -> bool:
@@ -142,8 +155,10 @@ def rewrite_derivative(stream: Stream) -> bool:
         rest = Stream(ahead[1:])
         under = Stream(take_argument(rest))
         names = list(iter(lambda: _take_name_tokens(under), []))
-        order = [Tex("^", d.at), Tex(str(len(names)), d.at)] if names else []
-        top, bottom = [d, *order], [*(token for name in names for token in (d, *name)), *under]
+        if under.rest or not names:
+            return False
+        order = [Tex("^", d.at), Tex(str(len(names)), d.at)]
+        top, bottom = [d, *order], [token for name in names for token in (d, *name)]
     elif all(token.text != "/" for token in ahead):
         return False
     else:
@@ -192,6 +207,12 @@ def take_approach(stream: Stream) -> tuple[list[Tex], list[Tex], str]:
     raise ReadError(r"a limit needs its variable and point, as in `\lim_{x \to 0}`", stream.at)
 
 
+def take_label(stream: Stream) -> list[Tex]:
+    """The subscript of a bar or a square bracket, if it is a label or an index and gives no point."""
+    low, high = take_limits(Stream(islice(stream.rest, _LONGEST_SLASHED)))
+    return [] if high or len(split(low, "=")) == 2 else take_limits(stream)[0]
+
+
 def take_evaluation(stream: Stream) -> tuple[str, list[list[Tex]]]:
     """The builtin that `_{x = a}`, `_{x = a}^b` or `_a^b` stands for, and its further arguments."""
     low, high = take_limits(stream)
@@ -236,7 +257,7 @@ def unpunctuated(tokens: list[Tex]) -> list[Tex]:
 
 def _condition(tokens: list[Tex], at: int) -> list[Tex]:
     stream, condition, otherwise = Stream(tokens), list[Tex](), False
-    stream.accept(":")
+    stream.accept(":", ",", ";")
     for token in stream:
         if token.text not in UPRIGHT:
             condition.append(token)
@@ -253,4 +274,14 @@ def _condition(tokens: list[Tex], at: int) -> list[Tex]:
                 raise ReadError(WORDED_CASE, token.at)
     if otherwise == bool(condition := unpunctuated(condition)):
         raise ReadError(WORDED_CASE, at)
-    return condition
+    return conjoined(condition, at)
+
+
+def conjoined(condition: list[Tex], at: int) -> list[Tex]:
+    """A condition, with `and` for each comma between its relations."""
+    if condition and condition[0].text == "(" and not list(outermost(condition)):
+        condition = condition[1:-1]
+    parts = split(condition, ",", r"\land") if condition else []
+    if not all(COMPARISONS & {part[index].text for index in outermost(part)} for part in parts):
+        raise ReadError(WORDED_CASE, at)
+    return [token for part in parts for token in (Tex(r"\land", at), *part)][1:]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from itertools import islice, takewhile
 
 from lark import Token
@@ -19,13 +20,26 @@ from proofs_check.reading.latex_names import (
     take_script,
 )
 from proofs_check.reading.names import Name
-from proofs_check.reading.opaque import HEADS, Opaque, take_indicated, take_opaque
-from proofs_check.reading.tex import Stream, Tex, braced, joined, outermost
+from proofs_check.reading.opaque import (
+    EITHER_SIGN,
+    ELLIPSIS,
+    HEADS,
+    PLACEHOLDER,
+    Opaque,
+    is_stieltjes,
+    lists_by_rule,
+    take_conditional,
+    take_indicated,
+    take_opaque,
+)
+from proofs_check.reading.tex import Stream, Tex, braced, joined, outermost, split
+from proofs_check.spelling import plain_name
 
-_SYMBOLS = {
+_SYMBOLS: dict[str, tuple[str, str | Opaque]] = {
     **{sign: ("RELATION", sign) for sign in "=<>"},
     **{sign: ("SIGN", sign) for sign in "+-"},
-    **dict.fromkeys((",", ";", r"\mid"), ("_COMMA", ",")),
+    **dict.fromkeys((",", ";"), ("_COMMA", ",")),
+    r"\mid": ("GIVEN", "|"),
     **dict.fromkeys((r"\land", r"\wedge"), ("_AND", "and")),
     **dict.fromkeys((r"\equiv", r"\coloneqq", r"\triangleq"), ("RELATION", "=")),
     r"\le": ("RELATION", "<="),
@@ -38,8 +52,10 @@ _SYMBOLS = {
     "!": ("_BANG", "!"),
     r"\infty": ("CONSTANT", "oo"),
     r"\euler": ("CONSTANT", "e"),
+    r"\dots": ("OPAQUE", ELLIPSIS),
 }
-_OPERAND_ENDS = frozenset({"NUMBER", "NAME", "CONSTANT", "OPAQUE", "CLOSE", "_BANG"})
+_OPERAND_ENDS = frozenset({"NUMBER", "NAME", "CONSTANT", "OPAQUE", "CLOSE", "_BANG", "MARK"})
+_MARKS = {"top": "⊤", "prime": "'", "*": "^*"}
 _LONGEST_LIMITS = 500  # tokens under and over an operator
 _PREFIXES = {r"\ln": "log", r"\log": "log", r"\exp": "exp", r"\max": "max", r"\min": "min"}
 
@@ -108,6 +124,12 @@ class _Lexer:
         text, at = stream.take()
         if text in "<>" and stream.accept("="):
             return self._emit("RELATION", text + "=")
+        if (
+            text in (r"\cdot", ".", r"\bullet")
+            and not self._after_operand()
+            and stream.peek() in (")", ",", ";", "|", r"\mid")
+        ):
+            return self._emit("OPAQUE", PLACEHOLDER)
         if text in _SYMBOLS:
             return self._emit(*_SYMBOLS[text])
         if text in _PREFIXES:
@@ -126,6 +148,12 @@ class _Lexer:
                 self._braces(stream.until("}"))
             case "^":
                 self._power(take_script(stream))
+            case "_" | "'" if self.out and self.out[-1].type in ("CLOSE", "MARK"):
+                self._mark(text, take_script(stream) if text == "_" else [])
+            case r"\pm" | r"\mp":
+                self._emit("SIGN", "+" if text == r"\pm" else "-")
+                self._emit("OPAQUE", EITHER_SIGN)
+                self._emit("TIMES", "*")
             case ":" if stream.accept("="):
                 self._emit("RELATION", "=")
             case r"\frac":
@@ -148,8 +176,9 @@ class _Lexer:
             case r"\int":
                 self._open_integral()
             case r"\evaluated":
-                body, (builtin, points) = stream.argument(), forms.take_evaluation(stream)
-                self._call("BUILTIN", builtin, body, *points)
+                start = len(self.out)
+                self._group(stream.argument())
+                self._evaluate(start)
             case r"\begin":
                 self._call("BUILTIN", "cases", *forms.take_cases(stream))
             case r"\mathbb":
@@ -164,11 +193,13 @@ class _Lexer:
         head, (low, high) = ahead.take().text, forms.take_limits(ahead)
         match head:
             case r"\max" | r"\min":
-                return not low
+                return not (low or lists_by_rule(ahead))
             case r"\sum" | r"\prod":
                 return forms.index_range(head, low, high) is not None
             case r"\int":
-                return bool(low and high)
+                return bool(low and high) and not is_stieltjes(ahead)
+            case r"\partial":
+                return not low
             case r"\mathbb":  # a set of numbers
                 return self.out[-1:] == ["in"] or spelled(ahead.argument()) in ("R", "N", "Z")
         return False
@@ -176,7 +207,8 @@ class _Lexer:
     def _opaque(self) -> None:
         at, before = self.stream.rest[0].at, self.out[-1] if self.out else None
         added = before is None or before == "+" or before.type in ("OPEN", "RELATION", "_COMMA")
-        self.out.append(Token("OPAQUE", take_opaque(self.stream, added=added, in_bars=self._inside("|")), at))
+        within = self.opened[-1][0] if self.opened else ""
+        self.out.append(Token("OPAQUE", take_opaque(self.stream, added=added, within=within), at))
 
     def _number(self, digits: str) -> None:
         at = self.stream.at
@@ -192,6 +224,10 @@ class _Lexer:
     def _name(self) -> None:
         at = self.stream.rest[0].at
         name, exponent = take_name(self.stream)
+        if bracket := take_conditional(self.stream):
+            head = plain_name(name.variable) + (name.power and f"^({name.power})")
+            self.out.append(Token("OPAQUE", replace(bracket, source=head + bracket.source), at))
+            return
         self.out.append(Token("NAME", name, at))
         if exponent:
             self._power(exponent)
@@ -199,12 +235,24 @@ class _Lexer:
     def _power(self, exponent: list[Tex]) -> None:
         if spelled(exponent) == "+" and self.out and self.out[-1].type == "CLOSE":
             return self._emit_positive_part()
+        if spelled(exponent) in _MARKS:
+            return self._mark("^", exponent)
         if self.stream.peek() in ("^", "!"):
             raise ReadError(
                 f"put brackets around what this `{self.stream.peek()}` applies to", self.stream.at
             )
         self._emit("_CARET", "^")
         return self._group(exponent)
+
+    def _mark(self, sign: str, script: list[Tex]) -> None:
+        """A transpose, or a prime, a star or a subscript on a bracket."""
+        text = spelled(script)
+        if text == "+" and self.out[-1] == ")":
+            return self._emit_positive_part()
+        cause = "transposes are not supported, and a prime, a star or a subscript is read on a name only"
+        return self._emit(
+            "MARK", Opaque(_MARKS[text] if sign == "^" else sign + (text and f"({text})"), cause)
+        )
 
     def _emit_positive_part(self) -> None:
         start = self._start_of(("OPEN",), len(self.out) - 1)
@@ -230,7 +278,7 @@ class _Lexer:
     def _close(self, bracket: str) -> None:
         if self._inside("|"):  # it was the bar of f(x | y)
             index = self.opened.pop()[1]
-            self.out[index : index + 2] = [Token("_COMMA", "|", self.out[index].start_pos)]
+            self.out[index : index + 2] = [Token("GIVEN", "|", self.out[index].start_pos)]
         if self._inside(r"\int"):
             raise ReadError("this integral has no differential", self.out[self.opened[-1][1]].start_pos)
         opening, start = self.opened.pop() if self.opened else ("", 0)
@@ -239,15 +287,19 @@ class _Lexer:
             self._evaluate(start)
 
     def _evaluate(self, start: int) -> None:
+        if mark := forms.take_label(self.stream):
+            self.out.insert(start, Token("OPEN", "", self.stream.at))
+            self._emit("CLOSE")
+            return self._mark("_", mark)
         builtin, points = forms.take_evaluation(self.stream)
-        self._enclose(start, builtin, *points)
+        return self._enclose(start, builtin, *points)
 
     def _bar(self, bar: str) -> None:
         if bar != r"\lvert" and self._inside("|") and self._after_operand():
             self.opened.pop()
             self._emit("CLOSE")
         elif self.stream.peek() == "_":
-            start = self._start_of(("OPEN", "SIGN", "RELATION", "_COMMA"), len(self.out)) + 1
+            start = self._start_of(("OPEN", "SIGN", "RELATION", "_COMMA", "GIVEN"), len(self.out)) + 1
             in_a_sum = (
                 start > 1 and self.out[start - 2].type in _OPERAND_ENDS and self.out[start - 1].type == "SIGN"
             )
@@ -287,10 +339,11 @@ class _Lexer:
     def _fraction(self, top: list[Tex], bottom: list[Tex], at: int) -> None:
         if derivative := forms.derivative(top, bottom):
             operand, variables = derivative
+            total = "" if any(token.text == r"\partial" for token in bottom) else "d"
             if operand:
-                self._call("BUILTIN", "partial", operand, *variables)
+                self._call("BUILTIN", "partial", operand, *variables, side=total)
             else:
-                self._call("OPERATOR", "diff", *variables)
+                self._call("OPERATOR", "diff", *variables, side=total)
             return None
         if forms.is_other_derivative(top, bottom):
             self.stream.push([Tex(r"\frac", at), *braced(top, at), *braced(bottom, at)])
@@ -303,7 +356,7 @@ class _Lexer:
         return self._call("BUILTIN", "frac", top, bottom)
 
     def _open_integral(self) -> None:
-        low, high = forms.take_limits(self.stream)
+        low, high = (split(end, "=")[-1] for end in forms.take_limits(self.stream))
         self.opened.append((r"\int", len(self.out)))
         self._call("BUILTIN", "int", low, high)
         self.out.pop()

@@ -9,13 +9,17 @@ from itertools import islice, takewhile
 
 from proofs_check.reading.errors import ReadError
 from proofs_check.reading.names import ELEMENTARY, UNSUPPORTED, Name, is_symbol
-from proofs_check.reading.tex import Stream, Tex, braced, joined, split, tidied
-from proofs_check.spelling import ACCENTS, GREEK, RAISED
+from proofs_check.reading.tex import Stream, Tex, braced, joined, outermost, split, tidied
+from proofs_check.spelling import ACCENTS, GREEK, RAISED, opaque_name
 
 _LETTERS = {f"\\{word}": word for word in GREEK} | {
     r"\varepsilon": "epsilon",
     r"\wp": "weierp",
-    r"\Thorn": "Thorn",
+    **dict.fromkeys((r"\Thorn", r"\TH"), "Thorn"),
+    **{f"\\{word}": word for word in ("digamma", "aleph", "beth", "gimel", "daleth", "eth", "mho", "hbar")},
+    **{f"\\var{word}": f"var{word}" for word in GREEK if word[0].isupper()},
+    r"\imath": "i",
+    r"\jmath": "j",
 }
 _ACCENTS = {command: mark for mark, command in ACCENTS.items()} | {r"\ddot": "dot"}
 _RAISED = {command: mark for mark, command in RAISED.items()} | {
@@ -37,9 +41,13 @@ def spell_command(stream: Stream) -> bool:
     if stream.peek() in (*UPRIGHT, r"\boldsymbol"):
         command, inside = stream.take(), stream.argument()
         word = joined(inside).strip()
-        if word.startswith((r"\mathbb", r"\partial")):  # the font adds nothing
-            stream.push(tidied(inside))
+        if word.startswith((r"\mathbb", r"\partial")) or (word == "0" and command.text not in UPRIGHT):
+            stream.push(tidied(inside))  # the font adds nothing
             return True
+        if command.text not in UPRIGHT and not (word.isalnum() or whole_name(inside)):
+            stream.push(braced(_emboldened(inside), at))
+            return True
+        word = "" if word == "e" and stream.peek() in ("_", "'") else word
         meant = _UPRIGHT_COMMANDS.get(word, f"\\{word}" if _is_function(word) else None)
         meant = meant if command.text in UPRIGHT else None
         stream.push([Tex(meant, at)] if meant else [command, *braced(inside, at)])
@@ -58,8 +66,22 @@ def spell_command(stream: Stream) -> bool:
     return False
 
 
+def _emboldened(tokens: list[Tex]) -> list[Tex]:
+    """A formula in a bold font, with the font on each of its names."""
+    stream, bold = Stream(tokens), list[Tex]()
+    while stream.rest:
+        if starts_name(stream.peek()):
+            at = stream.rest[0].at
+            bold += [Tex(r"\boldsymbol", at), *braced(take_argument(stream), at)]
+        elif (token := stream.take()).text in "^_":
+            bold += [token, *braced(take_argument(stream), token.at)]
+        else:
+            bold.append(token)
+    return bold
+
+
 def _is_function(word: str) -> bool:
-    return word in ELEMENTARY or UNSUPPORTED.fullmatch(word) is not None
+    return word in ELEMENTARY or word == "lim" or UNSUPPORTED.fullmatch(word) is not None
 
 
 def take_name(stream: Stream) -> tuple[Name, list[Tex]]:
@@ -133,11 +155,25 @@ def _letter(stream: Stream) -> Name:
         return name
     if text not in _ACCENTS:
         return Name(_LETTERS.get(text, text))
-    if not (name := whole_name(take_argument(stream))):
-        raise ReadError(f"`{text}` stands over something other than one letter", at)
+    name = whole_name(under := take_argument(stream)) or _covered(text, under, stream)
     if _ACCENTS[text] == "dot":
         return replace(name, dots=name.dots + text.count("d"))
     return replace(name, stem=name.stem + _ACCENTS[text])
+
+
+def _covered(accent: str, under: list[Tex], stream: Stream) -> Name:
+    """What an accent covers, if that is more than one name."""
+    if re.fullmatch("[A-Za-z]+", word := "".join(token.text for token in under)):
+        return Name(word)
+    if not under:
+        raise ReadError(f"`{accent}` stands over nothing", stream.at)
+    if starts_name(under[0].text):
+        name, exponent = take_name(rest := Stream(under))
+        after = list(rest.rest)
+        if not exponent and after[0].text == "(" and after[-1].text == ")" and not list(outermost(after)):
+            stream.push(after)  # the dot of \dot{k(t)} is the function's
+            return name
+    return Name(opaque_name(joined(under)))
 
 
 def _raise(name: Name, script: list[Tex]) -> tuple[Name, list[Tex]]:
@@ -152,7 +188,8 @@ def _raise(name: Name, script: list[Tex]) -> tuple[Name, list[Tex]]:
     stem = name.stem + "".join(mark for mark in marks if mark != "prime")
     name, text = replace(name, stem=stem, primes=name.primes + marks.count("prime")), spelled(script)
     upright = bool(script) and script[0].text in UPRIGHT and text.isalnum()
-    no_number = text.endswith(("+", "-")) or len(split(script, ",")) > 1
+    listed = script[1:-1] if text.startswith("(") and not list(outermost(script)) else script
+    no_number = text.endswith(("+", "-")) or len(split(listed, ",")) > 1
     if upright or no_number or (marks and text.isalpha()):
         return replace(name, label=name.label + text), []
     return replace(name, power=text), script

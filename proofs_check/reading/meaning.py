@@ -15,6 +15,7 @@ from proofs_check.notation import plain
 from proofs_check.reading import operators, reach, roles
 from proofs_check.reading.errors import ReadError
 from proofs_check.reading.grammar import (
+    SUFFIXED,
     Part,
     Use,
     children,
@@ -23,6 +24,7 @@ from proofs_check.reading.grammar import (
     differentiated,
     factors,
     first_token,
+    holds_arguments,
     is_logarithm,
     is_visible_bracket,
     kind,
@@ -30,12 +32,14 @@ from proofs_check.reading.grammar import (
     name_of,
     parse,
     place,
+    separators,
 )
 from proofs_check.reading.limits import MAX_DEPTH, MAX_DIGITS
 from proofs_check.reading.names import SETS, Name, indices
 from proofs_check.reading.plain_lexer import plain_tokens
 from proofs_check.reading.scope import DIFFERENCES, Scope
-from proofs_check.spelling import opaque_name
+from proofs_check.reading.wholes import NO_LIST, elided, listed, ordered
+from proofs_check.spelling import opaque_name, plain_name
 from proofs_check.statement import INFINITY, ONE, ZERO, Expr, Function, Op, links, node, number, variable
 
 _EULER = node(Op.EXP, ONE)
@@ -157,23 +161,25 @@ class _Reader:
             bound += [reader.bound] if reader.bound and reader.bound not in bound else []
             terms.append(-term if negative else term)
             negative = False
-        return _joined(Op.ADD, terms)
+        return elided(self.scope, _joined(Op.ADD, terms))
 
     def product(self, run: Run) -> Expr:
         multiplied = [self.factor(run)]
         while run:
             sign = run.popleft() if kind(run[0]) == "TIMES" else "*"
             negative = kind(run[0]) == "SIGN" and run.popleft() == "-"
+            if is_visible_bracket(core(run[0])) and contents(core(run[0]))[1:] and multiplied[-1].free:
+                raise ReadError(NO_LIST, place(run[0]))  # it may hold the arguments of what stands before
             factor = -self.factor(run) if negative else self.factor(run)
             if sign == "/" and _side_by_side(run):
                 raise ReadError(
                     "it is unclear whether this factor is under the `/`: add brackets", place(run[0])
                 )
             if sign == "/":
-                multiplied = [_joined(Op.MUL, multiplied) / factor]
+                multiplied = [ordered(self.scope, _joined(Op.MUL, multiplied)) / factor]
             else:
                 multiplied.append(factor)
-        return _joined(Op.MUL, multiplied)
+        return ordered(self.scope, _joined(Op.MUL, multiplied))
 
     def factor(self, run: Run) -> Expr:
         part = run.popleft()
@@ -186,15 +192,18 @@ class _Reader:
                 return self.suffixed(part, self.operator(core(part), run))
             if run and is_visible_bracket(core(run[0])) and (name := _inverted(self.scope, part)):
                 after = run.popleft()
-                return self.suffixed(after, roles.raised_call(self.scope, name, self.values(core(after))))
+                return self.suffixed(after, self.call(name, part, core(after)))
             return self.partial(part, run) or self.suffixed(part, self.atom(core(part)))
 
     def suffixed(self, part: Part, value: Expr) -> Expr:
-        """The value, under the powers and factorial signs that the part has."""
-        if kind(part) not in ("power", "factorial"):
+        """The value, under the powers, marks and factorial signs that the part has."""
+        if kind(part) not in SUFFIXED:
             return value
         base, *exponent = children(part)
         value = self.suffixed(base, value)
+        if kind(part) == "marked":
+            mark = first_token(exponent[0]).value
+            return self.scope.opaque(f"({plain(value)}){mark}", ReadError(mark.cause))
         if not exponent:
             if kind(base) == "factorial":
                 raise ReadError("the double factorial is not supported")
@@ -208,24 +217,23 @@ class _Reader:
             if part.type == "SET":
                 raise ReadError("a set stands where a value is needed")
             if part.type == "OPAQUE":
-                return roles.opaque(self.scope, part.value.source, part.value.cause)
+                return self.scope.opaque(part.value.source, ReadError(part.value.cause))
             return _number(part) if part.type == "NUMBER" else INFINITY if part == "oo" else _EULER
         if kind(part) == "builtin":
             name, bracket = children(part)
-            return operators.apply(self.scope, str(name), *self.arguments(bracket, sided=name == "limit"))
+            return operators.apply(
+                self.scope, str(name), *self.arguments(bracket, sided=name in ("limit", "partial"))
+            )
         values = self.values(part)
-        if len(values) != 1:
-            raise ReadError("these brackets hold a list, or nothing, where one value is needed")
-        return values[0]
+        return values[0] if len(values) == 1 else listed(self.scope, first_token(part), values)
 
     def arguments(self, bracket: Part, *, sided: bool = False) -> tuple[list[Expr], str | None]:
         opening, *_, closing = children(bracket)
         if f"{opening}{closing}" not in ("()", "[]", "{}", ""):
             raise ReadError(f"`{opening}` is closed by `{closing}`", place(closing))
-        side = last if kind(last := children(bracket)[-2]) == "SIDE" else None
-        if side and not sided:
-            raise ReadError("an operand is missing here", place(side))
-        return [self.any(item) for item in contents(bracket)], str(side) if side else None
+        if (side := _side(bracket)) and not sided:
+            raise ReadError("an operand is missing here", place(children(bracket)[-2]))
+        return [self.any(item) for item in contents(bracket)], side
 
     def values(self, bracket: Part) -> list[Expr]:
         values = self.arguments(bracket)[0]
@@ -242,43 +250,63 @@ class _Reader:
         if merges and run and (is_logarithm(run[0]) or name_of(run[0])):
             changing, declaration = name_of(run[0]), f"{name} real"
             cause = f"this `{name}` may be a differential or a factor: declare `{declaration}`"
-            if name.power or (changing and name.stem == "d" and (changing.power or len(run) > 1)):
+            if name.stem == "d" and (name.power or (changing and (changing.power or len(run) > 1))):
                 raise ReadError(cause, declaration=declaration)
-            if not changing:
-                return roles.opaque(scope, f"{name} {plain(self.factor(run))}", cause, declaration)
+            if name.power or not changing:
+                return scope.opaque(
+                    f"{name}{name.power and f'^({name.power})'} {plain(self.factor(run))}",
+                    ReadError(cause, None, declaration),
+                )
             name, part = replace(changing, stem=name.stem + changing.stem), run.popleft()
         if name.power and name.labelled.function in scope.labels:
             name, part = name.labelled, core(part)
         if roles.is_call(scope, Use(name, part, run[0] if run else None)):
             after = run.popleft()
-            return self.suffixed(after, self.call(name, part, self.values(core(after))))
+            if part is not core(part) and after is not core(after) and name.variable in scope.variables:
+                raise ReadError(f"it is unclear whether the last power covers `{name}`: add brackets")
+            return self.suffixed(after, self.call(name, part, core(after)))
+        if (counted := roles.counted(scope, name)) is not None:
+            return counted
         if name.stem in scope.sequences and name.is_indexed and not scope.is_number(name.variable):
             index = [self.value(item) for item in parse(plain_tokens(name.subscript, place(part) or 0))]
             sequence = Function(replace(name, subscript="").variable, (0,) * len(index))
             return self.suffixed(part, Expr(Op.CALL, tuple(index), sequence))
         return self.suffixed(part, roles.number_named(scope, name))
 
-    def call(self, name: Name, part: Part, args: list[Expr]) -> Expr:
+    def call(self, name: Name, part: Part, bracket: Part) -> Expr:
+        scope, args, marks = self.scope, self.values(bracket), separators(bracket)
         superscript = _text(children(part)[-1]) if kind(part) == "power" else ""
         if orders := re.fullmatch(r"\((\d(?:,\d)*)\)", superscript):
-            return roles.call(self.scope, name, args, tuple(map(int, orders[1].split(","))))
+            return roles.call(scope, name, args, tuple(map(int, orders[1].split(","))), marks)
         if part is not core(part) and not (re.fullmatch("[2-9]", superscript) and len(children(part)) == 2):
-            return roles.raised_call(self.scope, name, args)
-        return self.suffixed(part, roles.call(self.scope, name, args))
+            return roles.raised_call(scope, replace(name, power=name.power or _text(part)), args, marks)
+        return self.suffixed(part, roles.call(scope, replace(name, power=""), args, marks=marks))
 
     def partial(self, part: Part, run: Run) -> Expr | None:
         """The derivative of a function that stands in the numerator without its arguments."""
         scope = self.scope
         if not (name := differentiated(part)) or scope.is_number(name.variable):
             return None
-        by = [self.value(item) for item in contents(children(part)[1])[1:]]
-        is_function = name.function in scope.functions or scope.is_presumed_function(name.function)
-        if is_function and run and is_visible_bracket(core(run[0])):
-            after = run.popleft()
-            return self.suffixed(after, roles.partial_call(scope, name, by, self.values(core(after))))
+        bracket = children(part)[1]
+        by = [self.value(item) for item in contents(bracket)[1:]]
+        declared, presumed = name.function in scope.functions, scope.is_presumed_function(name.function)
+        bracketed = bool(run) and is_visible_bracket(core(run[0]))
+        if bracketed and (declared or presumed or holds_arguments(run[0])):
+            args = self.values(core(after := run.popleft()))
+            try:
+                if declared or (presumed and holds_arguments(after)):
+                    return self.suffixed(after, roles.partial_call(scope, name, by, args))
+                shown = plain_name(name.function)
+                cause = f"this bracket may be a factor, or hold arguments: declare `{shown} function`"
+                raise ReadError(cause, None, f"{shown} function", name.stem)
+            except ReadError as error:
+                if error.about is None or after is not core(after):
+                    raise
+                text = operators.written("partial", [variable(name.variable), *by], _side(bracket))
+                return scope.opaque(f"{text} ({', '.join(map(plain, args))})", error)
         if parameters := scope.functions.get(name.function):
             whole = roles.call(scope, name, [variable(parameter) for parameter in parameters])
-            return operators.apply(scope, "partial", [whole, *by])
+            return operators.apply(scope, "partial", [whole, *by], _side(bracket))
         return None
 
     def operator(self, part: Part, run: Run) -> Expr:
@@ -318,6 +346,11 @@ class _Reader:
                 f"it is unclear how far `{name}` reaches: put its argument in brackets", place(run[0])
             )
         return operators.apply(self.scope, name, [argument, *base])
+
+
+def _side(bracket: Part) -> str | None:
+    """The side from which a limit is taken, or the d of a total derivative."""
+    return str(last) if kind(last := children(bracket)[-2]) == "SIDE" else None
 
 
 def _inverted(scope: Scope, part: Part) -> Name | None:

@@ -47,7 +47,27 @@ def apply(scope: Scope, name: str, args: Sequence[Expr], side: str | None = None
     if conditions != (list(range(1, len(args), 2)) if name == "cases" else []):
         raise ReadError(f"a relation is out of place in `{name}`")
     if name in _BINDING and holds_opaque(*args):  # which may hide the bound variable
-        return variable(opaque_name(f"{name}({', '.join(map(plain, args))}{side or ''})"))
+        return variable(opaque_name(written(name, args, side)))
+    try:
+        return _applied(scope, name, args, side)
+    except ReadError as error:
+        if error.about is None or (error.declaration or "").removesuffix(" sequence") in scope.indexed:
+            raise
+        return scope.opaque(written(name, args, side), error)
+
+
+def written(name: str, args: Sequence[Expr], side: str | None) -> str:
+    """An operator and its arguments as text. A total derivative differs from a partial one."""
+    if name == "int":
+        return written("integrate", [*args[2:], *args[:2]], side)
+    if name != "partial":
+        return f"{name}({', '.join(map(plain, args))}{side or ''})"
+    body, *by = (plain(arg) if arg.op in (Op.VARIABLE, Op.CALL) else f"({plain(arg)})" for arg in args)
+    d = side or "∂"
+    return f"{d}{f'^{len(by)} ' if by[1:] else ''}{body}/{' '.join(d + x for x in reversed(by))}"
+
+
+def _applied(scope: Scope, name: str, args: Sequence[Expr], side: str | None) -> Expr:
     match name, args:
         case _ if name in _SIMPLE and len(args) == _SIMPLE[name][1]:
             return node(_SIMPLE[name][0], *args)
@@ -74,7 +94,7 @@ def apply(scope: Scope, name: str, args: Sequence[Expr], side: str | None = None
         case "subs", [body, x, point]:
             body = scope.exposing(_bound_name(x), body)
             if x.name not in body.free:
-                raise ReadError(f"`{plain_name(x.name)}` does not occur in what is evaluated")
+                raise ReadError(f"`{plain_name(x.name)}` does not occur in what is evaluated", about=x.name)
             return body.substitute({x.name: point})
         case "between", [body, low, high]:
             if len(names := scope.reached(body) - {"e"} - scope.functions.keys() - scope.calls.keys()) != 1:
@@ -82,7 +102,10 @@ def apply(scope: Scope, name: str, args: Sequence[Expr], side: str | None = None
             return apply(scope, name, [body, variable(names.pop()), low, high])
         case "between", [body, x, low, high]:
             return _at_end(scope, body, x, high) - _at_end(scope, body, x, low)
-    raise ReadError(f"the arguments do not fit `{_USAGE.get(name, f'{name}(x)')}`")
+    error = ReadError(f"the arguments do not fit `{_USAGE.get(name, f'{name}(x)')}`")
+    if name in ("max", "min") and args:  # over variables that go without saying
+        return scope.opaque(written(name, args, side), error)
+    raise error
 
 
 def _at_end(scope: Scope, body: Expr, x: Expr, end: Expr) -> Expr:
@@ -105,7 +128,8 @@ def _root(radicand: Expr, index: Expr) -> Expr:
 
 def _bound_name(x: Expr) -> str:
     if x.op is not Op.VARIABLE:
-        raise ReadError("a variable is needed here, to sum, integrate, differentiate or take a limit by")
+        cause = "a variable is needed here, to sum, integrate, differentiate or take a limit by"
+        raise ReadError(cause, about=min(x.free, default=None))
     return x.name
 
 
@@ -119,6 +143,7 @@ def binding(scope: Scope, body: Expr, x: Expr) -> Expr:
                 f"the subscript of `{shown}` holds the bound index {bound}: "
                 f"declare `{stem} sequence`, or `{shown} real` if it does not vary with {bound}",
                 declaration=f"{stem} sequence",
+                about=name,
             )
     return scope.exposing(bound, body) if bound in scope.definitions else body
 
@@ -134,11 +159,15 @@ def _derivative(scope: Scope, body: Expr, x: Expr) -> Expr:
         shown, by = plain_name(body.name), plain_name(x.name)
         raise ReadError(
             f"`{shown}` has no definition to differentiate: define it with `let {shown} = ...`, "
-            f"or declare `{shown} function` and write `{shown}({by})`"
+            f"or declare `{shown} function` and write `{shown}({by})`",
+            about=body.name,
         )
     if body.op is Op.CALL and (position := _position(scope, body, x)) is not None:
         orders = tuple(order + (index == position) for index, order in enumerate(body.function.orders))
         return Expr(Op.CALL, body.args, Function(body.function.name, orders))
+    if scope.allows_opaque and x.name not in scope.reached(body):
+        cause = f"nothing here is known to depend on `{plain_name(x.name)}`: define it with `let`"
+        raise ReadError(cause, about=min(body.free, default=x.name))
     return node(Op.DIFF, body, x, x)
 
 
@@ -166,7 +195,8 @@ def position_named(scope: Scope, function: str, x: Expr, count: int) -> int:
             if len(found) == 1 and max(found) < count:
                 return found.pop()
     raise ReadError(
-        f"no argument of `{plain_name(function)}` is `{plain_name(x.name)}`, so the derivative is unclear"
+        f"no argument of `{plain_name(function)}` is `{plain_name(x.name)}`, so the derivative is unclear",
+        about=function,
     )
 
 

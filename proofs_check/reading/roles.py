@@ -7,11 +7,13 @@ import re
 from proofs_check.notation import plain
 from proofs_check.reading import operators
 from proofs_check.reading.errors import ReadError
-from proofs_check.reading.grammar import Part, Use, core, first_token
+from proofs_check.reading.grammar import Part, Use, children, core, first_token, kind, lone
 from proofs_check.reading.names import UNSUPPORTED, Name
 from proofs_check.reading.scope import Scope
-from proofs_check.spelling import GREEK, opaque_name, plain_name
+from proofs_check.spelling import GREEK, is_opaque, plain_name
 from proofs_check.statement import Expr, Function, Op, variable
+
+_NO_LETTER = "an accent or a font stands over something other than a letter or a word"
 
 
 def is_call(scope: Scope, use: Use) -> bool:
@@ -29,6 +31,10 @@ def is_call(scope: Scope, use: Use) -> bool:
             return True
         if (called := False if known else scope.last_called.get(name.function)) is not None:
             return called
+        if not known and _shifts_argument(scope, use):
+            return True
+    elif scope.allows_opaque and name.variable not in scope.variables and _has_called_sibling(scope, name):
+        return True
     elif len(use.arguments) == 1 and (known or not _has_called_sibling(scope, name)):
         raised = use.factor is not core(use.factor) and not use.like_a_call
         if known or raised or name.variable in scope.variables or name.stem in scope.sequences:
@@ -40,6 +46,12 @@ def is_call(scope: Scope, use: Use) -> bool:
     )
 
 
+def _shifts_argument(scope: Scope, use: Use) -> bool:
+    """Whether this is `k(t + 1)`, in a manuscript that writes `k(t)`."""
+    terms = children(argument) if kind(argument := (use.arguments or [use.factor])[0]) == "sum" else []
+    return bool(terms) and (str(lone(terms[0])),) in scope.calls[use.name.function]
+
+
 def _has_called_sibling(scope: Scope, name: Name) -> bool:
     """Whether the same name at another date is a function, as c_t may be for c_{t+1}."""
 
@@ -47,12 +59,6 @@ def _has_called_sibling(scope: Scope, name: Name) -> bool:
         return re.sub(r"[{}]|[+-]\w", "", function)
 
     return bool(name.subscript) and undated(name.function) in map(undated, [*scope.calls, *scope.functions])
-
-
-def opaque(scope: Scope, source: str, cause: str, declaration: str | None = None) -> Expr:
-    if not scope.allows_opaque:
-        raise ReadError(cause, declaration=declaration)
-    return variable(opaque_name(source))
 
 
 def is_expectation(scope: Scope, name: Name, after: Part) -> bool:
@@ -65,9 +71,8 @@ def is_expectation(scope: Scope, name: Name, after: Part) -> bool:
 
 def number_named(scope: Scope, name: Name) -> Expr:
     shown = plain_name(name.function)
-    if re.fullmatch(r"\(\w\)", name.power):
-        label = f"{name}^{{{name.power}}} name"
-        raise ReadError(f"this superscript may be a power or a label: declare `{label}`", declaration=label)
+    if is_opaque(name.stem):
+        return scope.opaque(plain_name(name.variable), ReadError(_NO_LETTER))
     if scope.is_number(name.variable):
         return variable(name.variable)
     if name.function in scope.functions:
@@ -77,34 +82,56 @@ def number_named(scope: Scope, name: Name) -> Expr:
         return operators.apply(scope, "partial", [variable(name.function), *[variable("t")] * name.dots])
     if name.dots or (name.primes and defined):
         declaration = f"{plain_name(name.variable)} real"
-        raise ReadError(
+        cause = (
             f"this may be a derivative of `{shown}`: declare `{shown} function` and give its argument, "
-            f"or declare `{declaration}`",
-            declaration=declaration,
+            f"or declare `{declaration}`"
         )
+        return scope.opaque(plain_name(name.variable), ReadError(cause, None, declaration, name.stem))
     return variable(name.variable)
 
 
-def call(scope: Scope, name: Name, args: list[Expr], orders: tuple[int, ...] = ()) -> Expr:
-    shown = plain_name(name.function)
+def counted(scope: Scope, name: Name) -> Expr | None:
+    """`x^{(k)}`, and `x^{(k+1)}` beside it, whose superscripts are most likely no powers."""
+    if not re.fullmatch(r"\(.+\)" if name.stem in scope.counted else r"\(\w\)", name.power):
+        return None
+    label = f"{name}^{{{name.power}}} name"
+    error = ReadError(f"this superscript may be a power or a label: declare `{label}`", declaration=label)
+    return scope.opaque(f"{plain_name(name.variable)}^{name.power}", error)
+
+
+def call(scope: Scope, name: Name, args: list[Expr], orders: tuple[int, ...] = (), marks: str = "") -> Expr:
+    """`marks` are the separators between the arguments, if they are known."""
+    shown, text = plain_name(name.function), _written(name, args, marks)
     orders = orders or ((name.primes + name.dots,) if name.primes or name.dots else (0,) * len(args))
-    if not args or len(orders) != len(args):
-        raise ReadError(f"`{shown}` has no argument, or it is unclear in which it is differentiated")
+    if not args:
+        raise ReadError(f"`{shown}` has no argument")
+    if is_opaque(name.stem):
+        return scope.opaque(text, ReadError(_NO_LETTER))
+    if len(orders) != len(args):
+        return scope.opaque(text, ReadError(f"it is unclear in which argument `{shown}` is differentiated"))
+    if marks and len({m for f, m in scope.conditionals if f == name.function and len(m) == len(marks)}) > 1:
+        return scope.opaque(text, ReadError(f"`{shown}` is used with its conditioning bar in two places"))
+    if name.function in scope.overloaded:
+        return scope.opaque(text, ReadError(f"`{shown}` is used with different numbers of arguments"))
     if (definition := scope.definitions.get(name.function)) and len(definition.parameters) != len(args):
         raise ReadError(f"`{shown}` was defined with {len(definition.parameters)} argument(s)")
     return Expr(Op.CALL, tuple(args), Function(name.function, orders))
 
 
-def raised_call(scope: Scope, name: Name, args: list[Expr]) -> Expr:
-    """`F^{-1}(x)` is some quantity however it is meant. Other superscripts need a declaration."""
+def raised_call(scope: Scope, name: Name, args: list[Expr], marks: str) -> Expr:
+    """`F^{n}(x)` is some quantity however it is meant."""
     declaration = f"{name.function}^{{{name.power}}} function"
     cause = (
         "this superscript may be a power, an inverse or a label: "
         f"put a power after the bracket, or declare `{declaration}`"
     )
-    if name.power != "-1":
-        raise ReadError(cause, declaration=declaration)
-    return opaque(scope, f"{name}^(-1)({', '.join(map(plain, args))})", cause, declaration)
+    return scope.opaque(_written(name, args, marks), ReadError(cause, declaration=declaration))
+
+
+def _written(name: Name, args: list[Expr], marks: str = "") -> str:
+    between = [" | " if mark == "|" else ", " for mark in marks.ljust(len(args) - 1)]
+    listed = "".join(before + plain(arg) for before, arg in zip(["", *between], args, strict=False))
+    return f"{plain_name(name.variable)}{name.power and f'^({name.power})'}({listed})"
 
 
 def partial_call(scope: Scope, name: Name, by: list[Expr], args: list[Expr]) -> Expr:

@@ -10,9 +10,9 @@ from functools import lru_cache
 from graphlib import CycleError, TopologicalSorter
 
 from proofs_check.reading.errors import ReadError
-from proofs_check.reading.grammar import Part, is_logarithm, name_of, uses
+from proofs_check.reading.grammar import Part, core, is_logarithm, name_of, separators, uses
 from proofs_check.reading.names import is_symbol
-from proofs_check.spelling import is_opaque
+from proofs_check.spelling import is_opaque, opaque_name
 from proofs_check.statement import BINDERS, ONE, Definition, Expr, Op, Statement, node, variable
 
 _E = variable("e")
@@ -34,7 +34,7 @@ def needs(definition: Definition) -> frozenset[str]:
 
 
 def written_out(expr: Expr, *definitions: Definition) -> Expr:
-    _check_arities((expr, *(definition.body for definition in definitions)), definitions)
+    check_arities((expr, *(definition.body for definition in definitions)), definitions)
     return Statement(expr, definitions=definitions).expanded().claim
 
 
@@ -50,10 +50,14 @@ class Scope:
     functions: dict[str, tuple[str, ...]] = field(default_factory=dict)  # with their parameters, if known
     definitions: dict[str, Definition] = field(default_factory=dict)
     assumptions: list[Expr] = field(default_factory=list)
+    conditionals: set[tuple[str, str]] = field(default_factory=set)  # such as ("p", ",|") for p(x, y | z)
+    counted: set[str] = field(default_factory=set)  # stems seen with a superscript such as (k)
     # What a manuscript's use of its names shows, without a declaration.
     calls: dict[str, set[tuple[str, ...]]] = field(default_factory=dict)  # with the arguments that are names
     last_called: dict[str, bool | None] = field(default_factory=dict)  # or last a factor; None if both
-    shifted: set[str] = field(default_factory=set)  # stems seen with an index such as t + 1
+    recurring: set[str] = field(default_factory=set)  # stems that stand in more than one formula
+    indexed: set[str] = field(default_factory=set)  # stems that may be sequences
+    overloaded: set[str] = field(default_factory=set)  # called here with different numbers of arguments
     e_is_effort: bool = False
     allows_opaque: bool = False  # an expectation or the like may stand as one quantity
 
@@ -68,6 +72,20 @@ class Scope:
             if use.arguments is None and not merges:
                 self.variables |= {name.variable, name.labelled.variable}
                 self.premised |= {name.variable} if premise else set()
+            if after is not None and len(use.arguments or ()) > 1:
+                self.conditionals.add((name.function, separators(core(after))))
+            if re.fullmatch(r"\(\w\)", name.power) and use.arguments is None:
+                self.counted.add(name.stem)
+
+    def hides(self, name: str | None = None) -> bool:
+        """Whether a quantity may be opaque. If a name is at fault, the manuscript must use it elsewhere."""
+        return self.allows_opaque and (name is None or name.partition("_")[0] in self.recurring)
+
+    def opaque(self, text: str, error: ReadError) -> Expr:
+        """One quantity that is known by its text alone, or else the error."""
+        if not self.hides(error.about):
+            raise error
+        return variable(opaque_name(text))
 
     def is_number(self, name: str) -> bool:
         """Whether the name is declared or defined as a number."""
@@ -122,7 +140,7 @@ class Scope:
         bodies = [definition.body for definition in definitions]
         if holds_opaque(*bodies):
             raise ReadError("a definition cannot hold an opaque quantity, which hides its variables")
-        _check_arities((claim, *assumptions, *bodies), definitions)
+        check_arities((claim, *assumptions, *bodies), definitions)
         e_is_variable = "e" not in self.constants and (
             "e" in self.declared
             or any("e" in (definition.name, *definition.parameters) for definition in definitions)
@@ -157,7 +175,7 @@ def _ordered(definitions: Mapping[str, Definition]) -> list[str]:
         ) from None
 
 
-def _check_arities(exprs: Iterable[Expr], definitions: Iterable[Definition]) -> None:
+def check_arities(exprs: Iterable[Expr], definitions: Iterable[Definition]) -> None:
     arities = {definition.name: len(definition.parameters) for definition in definitions}
     for call in (part for expr in exprs for part in expr.walk() if part.op is Op.CALL):
         if arities.setdefault(call.function.name, len(call.args)) != len(call.args):

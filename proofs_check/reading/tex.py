@@ -35,12 +35,17 @@ _UNSEEN = {" ", "~", "&", "\\ "} | commands(
     "strut mathstrut blacksquare square Box checkmark allowbreak relax protect ensuremath mathop mathord "
     "mathbin mathrel mathopen mathclose boxed substack mathclap mathllap mathrlap lefteqn shoveleft "
     "shoveright Aboxed xspace small footnotesize scriptsize tiny normalsize large Large "
-    "noindent centering smallskip medskip bigskip"
+    "noindent centering smallskip medskip bigskip displaylimits mathlarger mathsmaller cancel bcancel "
+    "xcancel vcenter mathinner mathpunct huge Huge LARGE nobreak hfil numberthis boldmath unboldmath"
 )
 _UNSEEN_WITH_ARGUMENT = commands(
-    "label tag hspace vspace mspace phantom hphantom vphantom color textcolor footnote hypertarget"
+    "label tag hspace vspace mspace phantom hphantom vphantom color textcolor footnote hypertarget hyperlink "
+    "stepcounter refstepcounter index footnotetext"
 )
-_UNSEEN_WITH_OPTION = commands("MoveEqLeft displaybreak pagebreak nopagebreak linebreak smash")
+_UNSEEN_WITH_OPTION = commands(
+    "footnotemark hyperref MoveEqLeft displaybreak pagebreak nopagebreak linebreak smash"
+)
+_COUNTERS = commands("addtocounter setcounter")
 _BRACES = commands("underbrace overbrace underbracket overbracket")
 _FACTOR = re.compile(
     rf"[A-Za-z0-9^]|\\(cdot|times|[dt]?frac|sqrt|ln|log|exp|sum|int|{'|'.join(sorted(GREEK))})"
@@ -65,17 +70,23 @@ _SYNONYMS = {
         "]": "rbrack",
         r"\{": "lbrace",
         r"\}": "rbrace",
-        ":": "colon",
+        ":": "colon vcentcolon",
+        r"\top": "intercal",
+        r"\Delta": "varDelta triangle bigtriangleup",
         r"\to": "rightarrow longrightarrow",
-        r"\dots": "ldots cdots dotsc dotsb dotsm vdots",
-        r"\bar": "overline widebar",
-        r"\hat": "widehat",
-        r"\tilde": "widetilde",
-        r"\underline": "ubar underbar",
-        r"\mathcal": "cal",
-        r"\boldsymbol": "mathbf bold bm pmb vec bf",
-        r"\mathbb": "mathbbm mathds Bbb",
-        r"\mathrm": "operatorname mathit mathsf mathtt mathnormal",
+        r"\dots": "ldots cdots dotsc dotsb dotsm dotso hdots vdots",
+        r"\bar": "overline widebar Bar",
+        r"\hat": "widehat Hat",
+        r"\tilde": "widetilde Tilde",
+        r"\dot": "Dot",
+        r"\underline": "ubar underbar ushort",
+        r"\mathcal": "cal symcal",
+        r"\mathfrak": "frak textfrak",
+        r"\check": "widecheck",
+        r"\boldsymbol": "mathbf bold bm pmb vec bf symbf symbfit symbfup mathbfit mathbold Vec",
+        r"\mathbb": "mathbbm mathds Bbb symbb",
+        r"\mathrm": "operatorname operatornamewithlimits mathit mathsf mathtt mathnormal mathup "
+        "symup symit symrm",
         r"\\": "cr newline",
     }.items()
     for name in names.split()
@@ -195,6 +206,8 @@ def tidied(tokens: Iterable[Tex], *, keep: frozenset[str] = frozenset()) -> list
         elif text in _UNSEEN_WITH_ARGUMENT or text in _STACKED:
             stream.accept("*")
             stream.argument()
+        elif text in _COUNTERS:
+            stream.argument(), stream.argument()
         elif text in _UNSEEN_WITH_OPTION:
             stream.optional()
         elif text.endswith("intertext"):
@@ -204,6 +217,11 @@ def tidied(tokens: Iterable[Tex], *, keep: frozenset[str] = frozenset()) -> list
             _unbrace(stream, tidy[-1].text if tidy else "")
         elif size := _SIZE.fullmatch(text):
             _delimit(stream, size, tidy, lefts)
+        elif text == "." and [each.text for each in tidy[-2:]] == [".", "."]:
+            tidy[-2:] = [Tex(r"\dots", at)]
+        elif text == r"\xrightarrow":
+            stream.optional(), stream.argument()
+            tidy.append(Tex(r"\to", at))
         elif text == r"\not" and stream.accept("="):
             tidy.append(Tex(r"\ne", at))
         elif text == r"\underaccent" and joined(stream.argument()) == r"\bar":

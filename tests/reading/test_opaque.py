@@ -34,7 +34,7 @@ def leniently(text):
         ("(u')^{-1}(x + 1) y", "⟨uprime^(-1)(x + 1)⟩*y"),
         (r"\|x - y\|_2 + 1", r"⟨\|x-y\|_2⟩ + 1"),
         (r"\frac{d \ln y}{d \ln x} + 1", r"⟨\frac{d\ln y}{d\ln x}⟩ + 1"),
-        (r"\frac{d}{dp} \mathbb{E}[px]", r"⟨partial(⟨\mathbb{E}[px]⟩, p)⟩"),
+        (r"\frac{d}{dp} \mathbb{E}[px]", r"⟨d⟨\mathbb{E}[px]⟩/dp⟩"),
     ],
 )
 def test_extent(text, reading):
