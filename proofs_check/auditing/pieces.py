@@ -194,7 +194,7 @@ def _is_remark(command: str, words: str, before: str, following: str) -> bool:
     if before in (*SIGNS, *OPERATORS):
         return not is_phrase and following not in (*SIGNS, *OPERATORS) and words.strip().startswith("(")
     if is_phrase and before in ("", "&"):
-        return following not in (*SIGNS, *OPERATORS, "&", "(", "_", "^")
+        return following not in (*SIGNS, *OPERATORS, "&", "(", "[", r"\{", "'", "_", "^")
     return not (words.isalnum() or (is_phrase and following in OPERATORS))
 
 

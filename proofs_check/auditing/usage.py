@@ -62,6 +62,7 @@ def scope_from(events: list[Event]) -> Scope:
             scope.calls[function].add(tuple(str(lone(argument) or "") for argument in use.arguments))
     shifted = {use.name.stem for use in every_use if re.search(r"[a-z][+-]\w", use.name.subscript)}
     scope.indexed = (scope.recurring | shifted) - scope.calls.keys()
+    scope.differences = set(_differences(chains)) - set(re.findall(r"[A-Za-z]+", " ".join(directives)))
     scope.e_is_effort = any(map(_shows_effort, every_use)) or any(
         chain.first and chain.links and chain.first.source == "e" for chain in chains
     )
@@ -130,6 +131,14 @@ def _functions(chains: list[Chain], every_use: Iterable[Use], scope: Scope) -> I
         match factors(part):
             case [first, bracket] if (callee := name_of(first)) and Use(callee, first, bracket).like_a_call:
                 yield _named(Use(callee, first, bracket), scope).function
+
+
+def _differences(chains: list[Chain]) -> Iterator[str]:
+    for chain in (chain for chain in chains if chain.first and chain.links):
+        if solved_for := re.fullmatch(r"(d|\\Delta )\\?[A-Za-z]+(_\w|_\{[^{}]*\})?", chain.sides[0].source):
+            yield solved_for[1].strip("\\ ")
+        if any(re.search(r"(?<![a-z{])dt[+-].*(?<![a-z{])d\\?[A-Za-z]", side.source) for side in chain.sides):
+            yield "d"
 
 
 def _holds_one_term(use: Use) -> bool:

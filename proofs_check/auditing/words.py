@@ -13,12 +13,16 @@ from proofs_check.reading.grammar import Part, core, factors, is_visible_bracket
 from proofs_check.reading.names import Name
 
 _SURELY_A_WORD = 5  # letters
+_USUAL = re.compile(
+    "A[VT]?C|[MT][CR]|M[BU]|MR[ST]|MP[CKLN]|[CPT]S|DWL|[CE]V|EU|NPV|PDV|GDP|TFP|NX|WTP|m(c|rs|p[kln])"
+)
 
 
 def join_words(chains: list[Chain], directives: str) -> None:
     """Make each such name one factor.
 
-    It must stand alone somewhere, and hold a letter that is never a quantity. A product would be as free.
+    It must stand alone somewhere. It must also be a usual abbreviation, or hold a letter that is never
+    a quantity: a product with such a letter would be as free as one name.
     """
     sides = [side for chain in chains for side in chain.sides]
     trees = (
@@ -34,7 +38,9 @@ def join_words(chains: list[Chain], directives: str) -> None:
     spelled = {_word(run) for _, runs in terms for run in runs}
     candidates = {word for word in spelled & alone if len(word) > 1} | set(filter(is_long_word, spelled))
     quantities = set("".join(spelled - candidates)) | set(re.findall(r"\b[A-Za-z]\b", directives))
-    words = {word for word in candidates if is_long_word(word) or not set(word) <= quantities}
+    words = {
+        word for word in candidates if is_long_word(word) or _USUAL.fullmatch(word) or set(word) - quantities
+    }
     for term, runs in terms:
         term.children = [part for run in runs for part in ([_joined(run)] if _word(run) in words else run)]
 

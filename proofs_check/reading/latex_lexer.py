@@ -33,7 +33,6 @@ from proofs_check.reading.opaque import (
     take_opaque,
 )
 from proofs_check.reading.tex import Stream, Tex, braced, joined, outermost, split
-from proofs_check.spelling import plain_name
 
 _SYMBOLS: dict[str, tuple[str, str | Opaque]] = {
     **{sign: ("RELATION", sign) for sign in "=<>"},
@@ -225,10 +224,11 @@ class _Lexer:
         at = self.stream.rest[0].at
         name, exponent = take_name(self.stream)
         if bracket := take_conditional(self.stream):
-            head = plain_name(name.variable) + (name.power and f"^({name.power})")
-            self.out.append(Token("OPAQUE", replace(bracket, source=head + bracket.source), at))
+            self.out.append(Token("OPAQUE", replace(bracket, source=name.typed + bracket.source), at))
             return
-        self.out.append(Token("NAME", name, at))
+        if name.power == "T" and "bold" in name.stem:
+            exponent = [Tex(r"\top", at)]
+        self.out.append(Token("NAME", replace(name, power="") if spelled(exponent) in _MARKS else name, at))
         if exponent:
             self._power(exponent)
 

@@ -136,6 +136,8 @@ def spelled(tokens: Sequence[Tex]) -> str:
     for text, _ in stream:
         if text in UPRIGHT:
             stream.push(tidied(stream.argument()))
+        elif text in _ACCENTS and stream.rest:
+            words.append(spelled(take_argument(stream)) + _ACCENTS[text])
         elif text == "{":
             inner = spelled(stream.until("}"))
             words.append(inner if inner.isalnum() else f"({inner})")

@@ -243,18 +243,19 @@ class _Reader:
 
     def named(self, name: Name, part: Part, run: Run) -> Expr:
         scope = self.scope
-        merges = name.variable in DIFFERENCES and name.variable not in scope.variables
+        merges = name.variable in (DIFFERENCES - scope.variables) | (scope.differences - scope.declared)
         if _side_by_side(run) and roles.is_expectation(scope, name, run[0]):
             operand = self.factor(run) if first_token(run[0]) in ("[", "{") else self.product(run)
-            return variable(opaque_name(f"{name}{name.power and '^' + name.power}[{plain(operand)}]"))
-        if merges and run and (is_logarithm(run[0]) or name_of(run[0])):
+            return variable(opaque_name(f"{name.typed}[{plain(operand)}]"))
+        bracketed = run and name.variable in scope.differences and is_visible_bracket(core(run[0]))
+        if merges and run and (is_logarithm(run[0]) or name_of(run[0]) or (bracketed and scope.hides())):
             changing, declaration = name_of(run[0]), f"{name} real"
             cause = f"this `{name}` may be a differential or a factor: declare `{declaration}`"
             if name.stem == "d" and (name.power or (changing and (changing.power or len(run) > 1))):
                 raise ReadError(cause, declaration=declaration)
             if name.power or not changing:
                 return scope.opaque(
-                    f"{name}{name.power and f'^({name.power})'} {plain(self.factor(run))}",
+                    f"{name.typed} {plain(self.factor(run))}",
                     ReadError(cause, None, declaration),
                 )
             name, part = replace(changing, stem=name.stem + changing.stem), run.popleft()

@@ -6,7 +6,7 @@ import re
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
-from proofs_check.spelling import GREEK, MARK, MARKED, is_opaque, script
+from proofs_check.spelling import GREEK, MARK, MARKED, is_opaque, plain_name, script
 from proofs_check.statement import Op
 
 ELEMENTARY = frozenset({"exp", "log", "ln", "sqrt", "cbrt", "abs", "max", "min", "binomial", "factorial"})
@@ -57,6 +57,14 @@ class Name:
     @property
     def labelled(self) -> Name:
         return replace(self, label=self.label + self.power, power="")
+
+    @property
+    def typed(self) -> str:
+        """The name with its superscript, as it is shown in an opaque quantity."""
+        whole = self.power.isalnum() or re.fullmatch(r"\([^()]*\)|", self.power)
+        return (
+            plain_name(self.variable) + "^" * bool(self.power) + (self.power if whole else f"({self.power})")
+        )
 
     def __str__(self) -> str:
         return self.variable

@@ -85,6 +85,11 @@ def _applied(scope: Scope, name: str, args: Sequence[Expr], side: str | None) ->
             for x in variables:
                 body = _derivative(scope, body, x)
             return body
+        case "int", [low, high, body, x] if _is_process(scope, x.name, body, low, high):
+            cause = (
+                f"this may be an integral along the path of `{plain_name(x.name)}`, which is not supported"
+            )
+            return scope.opaque(written(name, args, side), ReadError(cause))
         case "int", [low, high, body, x]:
             return apply(scope, "integrate", [body, x, low, high])
         case "sum" | "product" | "integrate", [body, x, low, high]:
@@ -106,6 +111,18 @@ def _applied(scope: Scope, name: str, args: Sequence[Expr], side: str | None) ->
     if name in ("max", "min") and args:  # over variables that go without saying
         return scope.opaque(written(name, args, side), error)
     raise error
+
+
+def _is_process(scope: Scope, name: str, body: Expr, *ends: Expr) -> bool:
+    """Whether the ends of an integral over dW_s or dF may be those of s, or of F's argument."""
+    stem, _, date = name.partition("_")
+    timed = date in body.free or any(end.free & {"s", "t", "T"} for end in ends) or stem in ("W", "B", "Z")
+    is_function = (
+        name not in body.free
+        and name not in scope.declared
+        and (name in scope.calls or name in scope.functions)
+    )
+    return is_function or (date in ("s", "t", "u", "v", "tau") and timed and name not in scope.declared)
 
 
 def _at_end(scope: Scope, body: Expr, x: Expr, end: Expr) -> Expr:

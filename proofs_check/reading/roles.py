@@ -96,7 +96,7 @@ def counted(scope: Scope, name: Name) -> Expr | None:
         return None
     label = f"{name}^{{{name.power}}} name"
     error = ReadError(f"this superscript may be a power or a label: declare `{label}`", declaration=label)
-    return scope.opaque(f"{plain_name(name.variable)}^{name.power}", error)
+    return scope.opaque(name.typed, error)
 
 
 def call(scope: Scope, name: Name, args: list[Expr], orders: tuple[int, ...] = (), marks: str = "") -> Expr:
@@ -131,7 +131,7 @@ def raised_call(scope: Scope, name: Name, args: list[Expr], marks: str) -> Expr:
 def _written(name: Name, args: list[Expr], marks: str = "") -> str:
     between = [" | " if mark == "|" else ", " for mark in marks.ljust(len(args) - 1)]
     listed = "".join(before + plain(arg) for before, arg in zip(["", *between], args, strict=False))
-    return f"{plain_name(name.variable)}{name.power and f'^({name.power})'}({listed})"
+    return f"{name.typed}({listed})"
 
 
 def partial_call(scope: Scope, name: Name, by: list[Expr], args: list[Expr]) -> Expr:

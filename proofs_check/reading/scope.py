@@ -57,6 +57,9 @@ class Scope:
     last_called: dict[str, bool | None] = field(default_factory=dict)  # or last a factor; None if both
     recurring: set[str] = field(default_factory=set)  # stems that stand in more than one formula
     indexed: set[str] = field(default_factory=set)  # stems that may be sequences
+    differences: set[str] = field(
+        default_factory=set
+    )  # d or Delta, if it writes `dx = ...` or ends a term in dt
     overloaded: set[str] = field(default_factory=set)  # called here with different numbers of arguments
     e_is_effort: bool = False
     allows_opaque: bool = False  # an expectation or the like may stand as one quantity

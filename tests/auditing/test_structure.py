@@ -30,6 +30,17 @@ from proofs_check.auditing.running import read
         ),
         (r"a > \dots > b", ["a > b"]),
         (r"x \approx y", ["x ≈ y"]),
+        (r"\text{Var}[x] = y", [r"⟨\Var[x]⟩ = y"]),
+        (r"c_t: \quad & a = b \\ [k]: \quad & c = d", ["a = b", "c = d"]),
+        (r"a = b \rightarrow c = d \leftrightarrow x = y", ["a = b", "c = d", "x = y"]),
+        (r"a = b \quad and \quad c = d \quad \text{(R\&D)}", ["a = b", "c = d"]),
+        (r"a < \cancel{b} c \quad \because x > 0", ["a < b*c"]),
+        (r"a &= ((b, x < y, c) \\ c &= d", ["unread", "c = d"]),
+        (
+            r"x = \begin{cases} a &, (y > 0) \\ b & y < 0, z > 0 \end{cases}",
+            ["x = cases(a, y > 0, b, y < 0 and z > 0)"],
+        ),
+        (r"z \mid s = y", ["unread"]),
         (r"x = 20,000", ["unread"]),
         (r"x = 0,5", ["unread"]),
         (r"x = a \quad b", ["unread"]),
@@ -60,6 +71,11 @@ def test_displays(readings, display, expected):
         (r"\newif\ifdraft \drafttrue \ifdraft \def\x{a} \else \def\x{b} \fi", r"\x", "a"),
         (r"\def\x{a} \begin{proof} \def\x{b} \end{proof}", r"\x", "a"),
         (r"\def\x{a} \providecommand{\x}{b}", r"\x", "a"),
+        (r"\newboolean{w} \setboolean{w}{true} \def\x{\ifthenelse{\boolean{w}}{a}{b}}", r"\x", "a"),
+        (r"\newtoggle{w} \def\x{\iftoggle{w}{a}{b}}", r"\x", "b"),
+        (r"\newcommand{\x}[1][]{\ifthenelse{\equal{#1}{}}{a}{a_#1}}", r"\x + \x[2]", "a + a_2"),
+        (r"\def\x{\@ifstar{a}{b}}", r"\x* - \x", "a - b"),
+        (r"\def\x{\ifthenelse{\boolean{unknown}}{a}{b}}", r"\x", None),
         (r"\def\x{\ifx a \else b \fi}", r"\x", None),
     ],
 )
@@ -125,6 +141,12 @@ def test_included_files_keep_their_own_lines(write):
         (str(part), 3),
         (str(walk.sources.main), 3),
     ]
+
+
+def test_macros_come_from_a_class_and_from_a_folder_of_styles(write, readings):
+    write(r"\newcommand{\one}{1} \RequirePackage{mine}", "paper.cls")
+    write(r"\newcommand{\two}{2}", "styles/mine.sty")
+    assert readings(r"\documentclass[11pt]{paper} \[ \one < \two \]") == ["1 < 2"]
 
 
 def test_nothing_outside_the_folder_is_read(write, readings, tmp_path):

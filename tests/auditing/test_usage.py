@@ -1,0 +1,123 @@
+"""What is read with no directive in scope, where the manuscript's own usage settles its names."""
+
+import pytest
+
+ELSEWHERE = r"Take $V > q$, $k_t < x_t$, $F(v) < u(c)$ and $\mathbf{p} \ne \mathbf{x}$. "
+
+
+@pytest.mark.parametrize(
+    ("display", "reading"),
+    [
+        (r"\frac{\partial V}{\partial p} < \frac{dV}{dp}", "⟨∂V/∂p⟩ < ⟨dV/dp⟩"),
+        (r"\frac{\partial^2 V}{\partial p \partial w} > 0", "⟨∂^2 V/∂p ∂w⟩ > 0"),
+        (r"\frac{\partial V}{\partial a}(b) > \frac{dq}{dp}(p - c)", "⟨∂V/∂a (b)⟩ > ⟨dq/dp⟩*(p - c)"),
+        (r"\frac{du}{dc}(1 + r) > \frac{du}{dc}(w)", "⟨du/dc (1 + r)⟩ > u'(w)"),
+        (r"\dot k > \dot{F(t)}", "⟨kdot⟩ > F'(t)"),
+        (r"\sum_{i=1}^n k_i x_i > 0", "sum(k(i)*x(i), i, 1, n) > 0"),
+        (r"\int_{i=0}^1 x_{it} di > 0", "⟨integrate(x_it, i, 0, 1)⟩ > 0"),
+        (r"\int_0^t W_s dW_s > \int_0^1 x_t dx_t", "⟨integrate(W_s, W_s, 0, t)⟩ > integrate(x_t, x_t, 0, 1)"),
+        (r"\int_0^1 v dF > 0", "⟨integrate(v, F, 0, 1)⟩ > 0"),
+        (r"\int_0^1 \prod_{j \ne i} x_j dv > 0", r"⟨integrate(⟨\prod_{j\ne i}x_j⟩, v, 0, 1)⟩ > 0"),
+        (r"F^{n-1}(v) > F_L(-v/2)", "⟨F^(n-1)(v)⟩ > F_L(-v/2)"),
+        (r"g(a) > g(a, b)", "⟨g(a)⟩ > ⟨g(a, b)⟩"),
+        (r"P(a > b) < E[a \mid b]", r"⟨P(a>b)⟩ < ⟨E[a\mid b]⟩"),
+        (r"y^{(k+1)} < y^{(k)} + z^{(k+1)}", "⟨y^(k+1)⟩ < ⟨y^(k)⟩ + z^(k + 1)"),
+        (r"\mathbf{p} \cdot \mathbf{x} < A^\top y", "⟨pbold*xbold⟩ < ⟨⟨(A)⊤⟩*y⟩"),
+        (r"F(\mathbf{p}) u(\mathbf{x}) > 0", "F(pbold)*u(xbold) > 0"),
+        (r"2(a_1 + \dots + a_n) > u(\cdot)", "2*⟨a_1 + … + a_n⟩ > u(⟨·⟩)"),
+        (r"0 < a \pm b", "0 < a + ⟨±⟩*b"),
+        (r"\widehat{mc}_t < \overline{W/P} + (a - b)_+", "mchat_t < ⟨⟨W/P⟩bar⟩ + max(a - b, 0)"),
+        (r"\left.\frac{dq}{dw}\right|_{LR} < 0", "⟨(⟨dq/dw⟩)_(LR)⟩ < 0"),
+        (r"z \sim N(0, 1)", "z ∼ N(0, 1)"),
+        (r"\sum_{j=1}^n j \to \infty", "sum(j, j, 1, n) → oo"),
+    ],
+)
+def test_readings(readings, display, reading):
+    assert readings(rf"{ELSEWHERE} \[ {display} \]") == [reading]
+
+
+@pytest.mark.parametrize(
+    "display",
+    [
+        r"\frac{\partial V}{\partial p} = 0",
+        r"\dot k > 0",
+        r"\sum_{i=1}^n x_i > 0",
+        r"\mathbf{p} \cdot \mathbf{x} > 0",
+        r"a \pm b > 0",
+        r"F^{n}(v) > 0",
+        r"z \sim N(0, 1)",
+        r"S = \{a : a > 0\}",
+        r"\overline{W/P} > 0",
+    ],
+)
+def test_none_of_this_is_presumed_under_directives(readings, display):
+    assert readings(f"%@ assume w > 0\n{ELSEWHERE} \\[ {display} \\]") == ["unread"]
+
+
+@pytest.mark.parametrize(
+    ("text", "last"),
+    [
+        (r"\[ MC = a \] \[ 0 < 2MC + MC^2 \]", "0 < 2*MC + MC^2"),
+        (r"With $G$ and $D$. \[ GDP = a \]", "GDP = a"),
+        (r"With $P$ and $Y$. \[ PY = a \]", "P*Y = a"),
+        (r"\[ Y = AK^\alpha \]", "Y = A*K^alpha"),
+        (r"\[ 0 < profit_t + abcxy \]", "0 < profit_t + a*b*c*x*y"),
+        (r"$s + t + o + p$ \[ 0 < V^{stop} \]", "0 < V__stop"),
+        (r"$d > 0$ \[ dX_t = a dt + b dW_t \]", "dX_t = a*dt + b*dW_t"),
+        (r"$d > 0$ \[ y = a - bp + dq \]", "y = a - b*p + d*q"),
+    ],
+)
+def test_names_of_several_letters(readings, text, last):
+    assert readings(text)[-1] == last
+
+
+@pytest.mark.parametrize(
+    "displays",
+    [
+        [r"\frac{dV}{dp} = \frac{\partial V}{\partial p}"],
+        [r"\mathbf{p}\mathbf{x} = \mathbf{x}\mathbf{p}"],
+        [r"A^\top B = B A^\top"],
+        [r"(AB)^\top = A^\top B^\top"],
+        [r"P(a | b) = P(a, b)"],
+        [r"g(a | b, c) = 1", r"g(a, b | c) = 1"],
+        [r"a_1 + \dots + a_n - (b_1 + \dots + b_n) = a_1 + a_n - b_1 - b_n"],
+        [r"\int_0^t dW_s = t"],
+        [r"a + O(h) = b + O(h) \Rightarrow a = b"],
+        [r"a \sim b", "2a = 2b"],
+        [r"dy = a dt + b dz", "d(ab) = a db"],
+        [r"\unknown = 1 \iff a = a"],
+    ],
+)
+def test_nothing_false_is_proved_of_them(results, displays):
+    assert results(ELSEWHERE + "".join(rf"\[ {each} \]" for each in displays))[-1].verdict in (
+        "given",
+        "undecided",
+    )
+
+
+@pytest.mark.parametrize(
+    "displays",
+    [
+        [r"q + p\frac{dq}{dp} = c\frac{dq}{dp} \Rightarrow q = (c - p)\frac{dq}{dp}"],
+        [r"\mathbf{p}\mathbf{x} + a = b \Rightarrow a = b - \mathbf{p}\mathbf{x}"],
+        [r"2(a \pm b) = 2a \pm 2b"],
+    ],
+)
+def test_the_algebra_around_them_is_proved(results, displays):
+    assert results(ELSEWHERE + "".join(rf"\[ {each} \]" for each in displays))[-1].verdict == "proved"
+
+
+@pytest.mark.parametrize(
+    ("display", "what"),
+    [
+        (r"S = \{a : a > 0\}", "a set"),
+        (r"S := A \cup B", "a set"),
+        (r"M = \begin{pmatrix} 1 & 0 \end{pmatrix}", "a matrix"),
+        (r"a \in \arg\max_b u(b)", "membership"),
+        (r"f : X \to \mathbb{R}", "domain"),
+    ],
+)
+def test_what_holds_no_algebra_is_taken_as_stated(results, display, what):
+    [result] = results(rf"\[ {display} \]")
+    assert result.verdict == "given"
+    assert what in result.method
