@@ -39,6 +39,10 @@ _REFERENCES = commands("ref eqref cref Cref autoref")
 _INPUTS = commands("input include subfile import subimport")
 _PACKAGES = dict.fromkeys(commands("usepackage RequirePackage"), ".sty")
 _PACKAGES |= dict.fromkeys(commands("documentclass LoadClass"), ".cls")
+_CLAUSE = re.compile(
+    r"(?i)[\s,]*(where|with|since|because|using|as|if|when|for|provided|given|by|the last|here)\b((?!\. ).)*"
+)
+_LONGEST_CLAUSE = 600  # tokens
 _END_OF_FILE = r"\end of file"
 # The derivatives and brackets of the `physics` package.
 _PHYSICS = r"""
@@ -95,6 +99,7 @@ class Scanner:
         self.prose: list[Tex] = []
         self.cited: list[str] = []
         self.last_display: list[Tex] = []
+        self.explained: Display | None = None  # the display that the sentence under way may explain
 
     def scan(self, tokens: list[Tex]) -> list[Event]:
         self.stream.push(tokens)
@@ -143,7 +148,11 @@ class Scanner:
         elif text in ("$", r"\(", r"\begin math"):
             closing = {"$": "$", r"\(": r"\)"}.get(text, r"\end math")
             formula, dollar = self._formula(token, closing), Tex("$", token.at)
-            self.events.append(Inline(chains(formula)))
+            self.events.append(inline := Inline(chains(formula)))
+            if self.explained and len(self.prose) < _LONGEST_CLAUSE and _CLAUSE.fullmatch(joined(self.prose)):
+                self.explained.clauses += inline.chains
+            else:
+                self.explained = None
             self.prose += [dollar, *formula, dollar]
         elif text == r"\[":
             self._display(token, r"\]")
@@ -247,7 +256,7 @@ class Scanner:
             tokens, display, one_number = [*self.last_display, Tex(r"\\", opening.at), *tokens], last, False
         display.chains = chains(tokens, one_number=one_number, one_formula="multline" in closing)
         self.events.append(display)
-        self.last_display = tokens
+        self.last_display, self.explained = tokens, display
         self.prose, self.cited = [], []
 
     def _formula(self, opening: Tex, closing: str) -> list[Tex]:

@@ -6,8 +6,10 @@ import re
 from dataclasses import replace
 
 from proofs_check.auditing.events import Link, Side
+from proofs_check.reading.scope import holds_opaque
 from proofs_check.reading.tex import outermost, split, tex_tokens
 from proofs_check.results import Result, Verdict
+from proofs_check.statement import INFINITY, Expr, links
 
 LANDAU = ("O", "o", "Ocal")
 APPROXIMATE = (r"\approx", r"\simeq", r"\cong")
@@ -33,11 +35,19 @@ _SYMBOLS = {
 }
 INFORMAL = frozenset(_SYMBOLS)
 _SET_OPERATORS = re.compile(r"\\((big)?c[ua]p|setminus|backslash|emptyset|varnothing|arg(max|min)?)")
-_ARRAY = re.compile(r"\\begin\{([pbB]?matrix|array)\}")
+_ARRAY = re.compile(
+    r"[(\[]?\\begin\{([pbB]?matrix|array)\}((?!\\begin).)*\\end\{\w+\}[)\]]?('|\^\{?(\\top|T|\\prime)\}?)?"
+)
 
 
-def why_unjudged(left: Side, link: Link) -> str:
+def why_unjudged(left: Side, link: Link, relation: Expr | None = None) -> str:
     """Empty for a relation that is true or false of numbers."""
+    if (
+        relation
+        and holds_opaque(relation)
+        and any({INFINITY, -INFINITY} & {*each.args} for each in links(relation))
+    ):
+        return "the quantity between ⟨ and ⟩ may be infinite"
     if link.sign in APPROXIMATE:
         return "an approximation is neither true nor false"
     if link.sign in INFORMAL:
@@ -69,7 +79,7 @@ def kind_of_object(side: Side) -> str:
     """ "a set", "a matrix" or "a list", if the side is plainly one."""
     tokens = [token for token in tex_tokens(side.source) if token.text != " "]
     outer = [tokens[index].text for index in outermost(tokens)]
-    if _ARRAY.search(side.source):
+    if _ARRAY.fullmatch(side.source):
         return "a matrix"
     if any(map(_SET_OPERATORS.fullmatch, outer)):
         return "a set"

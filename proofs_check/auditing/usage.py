@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator
 from lark import Token
 
 from proofs_check.auditing.events import Chain, Directive, Display, Event, Inline
-from proofs_check.auditing.unjudged import LANDAU
+from proofs_check.auditing.unjudged import LANDAU, kind_of_object
 from proofs_check.auditing.words import join_words
 from proofs_check.reading.grammar import (
     Part,
@@ -63,9 +63,8 @@ def scope_from(events: list[Event]) -> Scope:
     shifted = {use.name.stem for use in every_use if re.search(r"[a-z][+-]\w", use.name.subscript)}
     scope.indexed = (scope.recurring | shifted) - scope.calls.keys()
     scope.differences = set(_differences(chains)) - set(re.findall(r"[A-Za-z]+", " ".join(directives)))
-    scope.e_is_effort = any(map(_shows_effort, every_use)) or any(
-        chain.first and chain.links and chain.first.source == "e" for chain in chains
-    )
+    scope.arrays = set(_arrays(chains, every_use))
+    scope.e_is_effort = any(map(_shows_effort, every_use)) or any(map(_defines_e, chains))
     return scope
 
 
@@ -131,6 +130,21 @@ def _functions(chains: list[Chain], every_use: Iterable[Use], scope: Scope) -> I
         match factors(part):
             case [first, bracket] if (callee := name_of(first)) and Use(callee, first, bracket).like_a_call:
                 yield _named(Use(callee, first, bracket), scope).function
+
+
+def _arrays(chains: list[Chain], every_use: list[Use]) -> Iterator[str]:
+    for use in every_use:
+        if kind(use.factor) == "marked" and str(children(use.factor)[-1]) == "⊤":
+            yield use.name.variable
+    for chain in (chain for chain in chains if chain.first and chain.links):
+        first, second = chain.sides[:2]
+        if "matrix" in second.source and kind_of_object(second) == "a matrix":
+            yield from (str(name) for part in first.parts if (name := lone(part)))
+
+
+def _defines_e(chain: Chain) -> bool:
+    named_last = any(link.right.source == "e" and link.sign in ("equiv", "=:") for link in chain.links)
+    return named_last or bool(chain.first and chain.links and chain.first.source == "e")
 
 
 def _differences(chains: list[Chain]) -> Iterator[str]:

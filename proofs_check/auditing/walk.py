@@ -90,10 +90,13 @@ class Walk:
             case Missing():
                 self.missing.append(event.name)
             case Inline():
-                self._inline(event)
+                note_roles(self._standing.scope, event.chains)
+                self.unchecked["inline"] += sum(len(chain.links) for chain in event.chains)
+                self._note_prose(event.chains)
             case Display():
                 self._displays += 1
                 self._context.negative.update(called_negative(event.prose))
+                self._note_prose(event.clauses)
                 self._display(event)
                 self._order = None
                 self._context.forget_numbers()
@@ -123,12 +126,10 @@ class Walk:
         reached, section = self._standing.scope.reached, self._context.section
         return [Fact(each, frozenset(reached(each)), source, display, section) for each in links(relation)]
 
-    def _inline(self, inline: Inline) -> None:
+    def _note_prose(self, chains: list[Chain]) -> None:
         """Relations in the prose are not judged, but they may excuse a step."""
         scope = self._standing.scope
-        note_roles(scope, inline.chains)
-        for chain in inline.chains:
-            self.unchecked["inline"] += len(chain.links)
+        for chain in chains:
             for left, link in zip(chain.sides, chain.links if chain.first else [], strict=False):
                 with suppress(ReadError):
                     if not why_unjudged(left, link):
@@ -233,7 +234,7 @@ class Walk:
         scope = self._standing.scope
         restates = is_restated(scope, left) if not setting.position else None
         is_premise = setting.word == "given" or link.sign in (":=", "=:") or (setting.aside and not restates)
-        why = why_unjudged(left, link)
+        why = why_unjudged(left, link, relation)
         if setting.antecedent is None and not is_premise:
             why = why or "the relation before this arrow is missing, or was not read"
         if is_premise or why:

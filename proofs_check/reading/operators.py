@@ -94,6 +94,8 @@ def _applied(scope: Scope, name: str, args: Sequence[Expr], side: str | None) ->
             return apply(scope, "integrate", [body, x, low, high])
         case "sum" | "product" | "integrate", [body, x, low, high]:
             return node(_RANGED[name], binding(scope, body, x), x, low, high)
+        case "limit", [body, x, point] if scope.hides() and _may_jump(scope, body, x, point):
+            return variable(opaque_name(written(name, args, side)))
         case "limit", [body, x, point]:
             return Expr(Op.LIMIT, (binding(scope, body, x), x, point), side)
         case "subs", [body, x, point]:
@@ -111,6 +113,13 @@ def _applied(scope: Scope, name: str, args: Sequence[Expr], side: str | None) ->
     if name in ("max", "min") and args:  # over variables that go without saying
         return scope.opaque(written(name, args, side), error)
     raise error
+
+
+def _may_jump(scope: Scope, body: Expr, x: Expr, point: Expr) -> bool:
+    """A function is smooth by declaration. One that is known by its use alone need not be continuous."""
+    moving = (part for part in scope.exposing(_bound_name(x), body).walk() if x.name in part.free)
+    undeclared = (part.op is Op.CALL and part.function.name not in scope.functions for part in moving)
+    return point not in (INFINITY, -INFINITY) and any(undeclared)
 
 
 def _is_process(scope: Scope, name: str, body: Expr, *ends: Expr) -> bool:

@@ -60,6 +60,7 @@ class Scope:
     differences: set[str] = field(
         default_factory=set
     )  # d or Delta, if it writes `dx = ...` or ends a term in dt
+    arrays: set[str] = field(default_factory=set)  # written out as a matrix, or transposed
     overloaded: set[str] = field(default_factory=set)  # called here with different numbers of arguments
     e_is_effort: bool = False
     allows_opaque: bool = False  # an expectation or the like may stand as one quantity

@@ -42,8 +42,8 @@ def ordered(scope: Scope, product: Expr) -> Expr:
     """A product of vectors or matrices is one quantity, since its factors do not commute."""
     if product.op is not Op.MUL:
         return product
-    arrays = [name for factor in product.args if (name := _array_in(factor))]
-    if len(arrays) < 2 and not any(map(_TRANSPOSED.search, arrays)):
+    arrays = [name for factor in product.args if (name := _array_in(scope, factor))]
+    if len(arrays) < 2 and not any(_TRANSPOSED.search(name) or name in scope.arrays for name in arrays):
         return product
     about = next((name for name in arrays if "⟨" not in name), None)
     return scope.opaque(
@@ -51,10 +51,10 @@ def ordered(scope: Scope, product: Expr) -> Expr:
     )
 
 
-def _array_in(factor: Expr) -> str | None:
-    """A bold or transposed name in the factor. A plain function of a vector is taken for a number."""
+def _array_in(scope: Scope, factor: Expr) -> str | None:
+    """A vector or a matrix in the factor. A plain function of a vector is taken for a number."""
     if factor.op in (Op.VARIABLE, Op.CALL):
         name = factor.name if factor.op is Op.VARIABLE else factor.function.name
         head = name if name.startswith("⟨") else name.partition("_")[0]
-        return name if "bold" in head or _TRANSPOSED.search(head) else None
-    return next(filter(None, map(_array_in, factor.args)), None)
+        return name if "bold" in head or _TRANSPOSED.search(head) or name in scope.arrays else None
+    return next(filter(None, (_array_in(scope, part) for part in factor.args)), None)

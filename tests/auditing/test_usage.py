@@ -2,7 +2,7 @@
 
 import pytest
 
-ELSEWHERE = r"Take $V > q$, $k_t < x_t$, $F(v) < u(c)$ and $\mathbf{p} \ne \mathbf{x}$. "
+ELSEWHERE = r"Take $V > q$, $A > B$, $k_t < x_t$, $F(v) < u(c)$ and $\mathbf{p} \ne \mathbf{x}$. "
 
 
 @pytest.mark.parametrize(
@@ -83,6 +83,9 @@ def test_names_of_several_letters(readings, text, last):
         [r"a_1 + \dots + a_n - (b_1 + \dots + b_n) = a_1 + a_n - b_1 - b_n"],
         [r"\int_0^t dW_s = t"],
         [r"a + O(h) = b + O(h) \Rightarrow a = b"],
+        [r"\lim_{v \to 1} F(v) = F(1)"],
+        [r"\mathbb{E}[a] + 1 < \infty"],
+        [r"A = \begin{pmatrix} 1 & 2 \\ 3 & 4 \end{pmatrix}", "AB = BA"],
         [r"a \sim b", "2a = 2b"],
         [r"dy = a dt + b dz", "d(ab) = a db"],
         [r"\unknown = 1 \iff a = a"],
@@ -121,3 +124,10 @@ def test_what_holds_no_algebra_is_taken_as_stated(results, display, what):
     [result] = results(rf"\[ {display} \]")
     assert result.verdict == "given"
     assert what in result.method
+
+
+@pytest.mark.parametrize(
+    ("words", "last"), [("where $s = 1$.", "undecided"), ("Next. Let $s = 1$.", "refuted")]
+)
+def test_a_clause_after_a_display_may_excuse_it(results, words, last):
+    assert results(rf"\[ 0 < \frac{{s}}{{a - b}} = \frac{{-1}}{{b - a}} \] {words}")[-1].verdict == last
