@@ -7,7 +7,8 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 
 from proofs_check.auditing.events import Chain, Link, Side
-from proofs_check.auditing.pieces import OPERATORS, SIGNS, Piece, cut, sign_places
+from proofs_check.auditing.pieces import Piece, cut
+from proofs_check.auditing.signs import OPERATORS, SIGNS, sign_places
 from proofs_check.reading.errors import ReadError
 from proofs_check.reading.formulas import parse_latex
 from proofs_check.reading.tex import Tex, joined, outermost, tidied

@@ -3,59 +3,24 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import islice, takewhile
 
+from proofs_check.auditing.layouts import unwrapped, with_whole_signs
+from proofs_check.auditing.signs import ARROWS, GAPS, OPERATORS, SIGNS, outer_places, sign_places
 from proofs_check.reading.latex_names import UPRIGHT
 from proofs_check.reading.tex import (
-    CLOSING,
-    OPENING,
     Stream,
     Tex,
     braced,
-    commands,
     joined,
     outermost,
-    split,
     tidied,
 )
 
-SIGNS = {
-    **{sign: sign for sign in ("=", "<", ">", ":=", "=:")},
-    **dict.fromkeys(("<=", r"\le"), "<="),
-    **dict.fromkeys((">=", r"\ge"), ">="),
-    **dict.fromkeys(commands("coloneqq coloneq triangleq defeq doteq"), ":="),
-    **dict.fromkeys(commands("eqqcolon eqcolon"), "=:"),
-    r"\ne": "!=",
-    r"\in": "in",
-    r"\equiv": "equiv",
-    **{
-        sign: sign
-        for sign in commands(
-            "approx simeq sim cong propto to mapsto ll gg gtrless lessgtr gtreqless lesseqgtr gtreqqless "
-            "lesssim gtrsim succ prec succeq preceq succsim subset subseteq supset supseteq notin"
-        )
-    },
-}
-OPERATORS = frozenset({"+", "-", "/", "*", r"\cdot", r"\pm"})
-_ARROWS = {
-    **dict.fromkeys(commands("Rightarrow Longrightarrow implies therefore"), "=>"),
-    **dict.fromkeys(commands("Leftarrow Longleftarrow impliedby"), "<="),
-    **dict.fromkeys(
-        commands("iff Leftrightarrow Longleftrightarrow leftrightarrow longleftrightarrow"), "<=>"
-    ),
-}
 _SPOKEN = {r"\forall": " for all", r"\because": " since"}
-_ITALIC_WORDS = frozenset({"and", "or", "if", "for", "when", "where", "with", "otherwise", "since", "then"})
-_LONGEST_WORD = 10
 _LONGEST_ROW = 600  # tokens
-_GAPS = commands("quad qquad")
-_OPENINGS = frozenset({r"\\", "&", ",", *_GAPS, *_ARROWS})
-_LAYOUTS = re.compile(
-    r"split|aligned|alignedat|gathered|multlined|array|(align|gather|eqnarray)\*?|[dr]?cases"
-)
 _LITTLE_WORDS = re.compile(
     r"(?i)(and|or|if|iff|for|when|where|with|so|then|thus|hence|therefore|by|as|since|at|on|in|using|from)\b"
     r"|s\.t\.?|subject to|otherwise"
@@ -81,27 +46,10 @@ class Piece:
         return sign_places(self.tokens)
 
 
-def sign_places(tokens: Sequence[Tex]) -> list[int]:
-    return [index for index in _outer(tokens) if tokens[index].text in SIGNS]
-
-
-def _outer(tokens: Sequence[Tex]) -> list[int]:
-    """Brackets count outside braces only, and one left open must not hide the relations after it."""
-    unbraced = list(outermost(tokens, brackets=False))
-    opened: list[int] = []
-    for index in unbraced:
-        if tokens[index].text in OPENING:
-            opened.append(index)
-        elif tokens[index].text in CLOSING:
-            del opened[-1:]
-    paired = sorted({*unbraced} - {*opened})
-    return [paired[place] for place in outermost([tokens[index] for index in paired])]
-
-
 def cut(display: list[Tex]) -> tuple[list[Piece], list[list[str]]]:
     """The display's pieces, and the labels of each row."""
-    tokens = _paired(_unwrapped(tidied(display, keep=_GAPS | {"&", r"\label", r"\tag"})))
-    outer, unbraced = set(_outer(tokens)), set(outermost(tokens, brackets=False))
+    tokens = with_whole_signs(unwrapped(tidied(display, keep=GAPS | {"&", r"\label", r"\tag"})))
+    outer, unbraced = set(outer_places(tokens)), set(outermost(tokens, brackets=False))
     pieces, labels, columns = [Piece(0, starts_row=True)], [list[str]()], 0
 
     def gap() -> Piece:
@@ -123,7 +71,7 @@ def cut(display: list[Tex]) -> tuple[list[Piece], list[list[str]]]:
             if index in outer:
                 comma = pieces[-1].comma and not pieces[-1].tokens
                 pieces.append(Piece(len(labels) - 1, starts_row=True, comma=comma))
-        elif text in ("&", *_GAPS) and index in unbraced:
+        elif text in ("&", *GAPS) and index in unbraced:
             columns += text == "&"
             pieces[-1].indent += not pieces[-1].tokens
             if index in outer and (text != "&" or columns % 2 == 0):
@@ -132,8 +80,8 @@ def cut(display: list[Tex]) -> tuple[list[Piece], list[list[str]]]:
             pieces[-1].tokens.append(token)
         elif text in ",;" or (text == "." and not stream.peek().isdigit()):
             gap().comma = True
-        elif text in _ARROWS:
-            gap().arrow = _ARROWS[text]
+        elif text in ARROWS:
+            gap().arrow = ARROWS[text]
         elif text in _SPOKEN:
             gap().words += _SPOKEN[text]
         elif text == r"\exists":
@@ -165,7 +113,7 @@ def _signs_ahead(stream: Stream) -> list[str]:
     ahead = list(islice(stream.rest, _LONGEST_ROW))
     texts = (ahead[index].text for index in outermost(ahead))
     return [
-        text for text in takewhile(lambda text: text not in (r"\\", ",", *_ARROWS), texts) if text in SIGNS
+        text for text in takewhile(lambda text: text not in (r"\\", ",", *ARROWS), texts) if text in SIGNS
     ]
 
 
@@ -196,100 +144,3 @@ def _is_remark(command: str, words: str, before: str, following: str) -> bool:
     if is_phrase and before in ("", "&"):
         return following not in (*SIGNS, *OPERATORS, "&", "(", "[", r"\{", "'", "_", "^")
     return not (words.isalnum() or (is_phrase and following in OPERATORS))
-
-
-def _paired(tokens: list[Tex]) -> list[Tex]:
-    """Join the signs that are typed as two characters, and bring formulas out of their words."""
-    stream, paired = Stream(tokens), list[Tex]()
-    for token in stream:
-        if token.text == ":":
-            stream.accept("&")
-        if token.text + stream.peek() in (":=", "=:", "<=", ">="):
-            paired.append(Tex(token.text + stream.take().text, token.at))
-        elif token.text == "{" and stream.peek() in ("}", *SIGNS) and len(stream.rest) > 1:
-            inside = stream.until("}")
-            if not inside and paired and paired[-1].text in "^_":
-                paired.pop()  # an empty script, as a macro's optional argument leaves
-            paired += inside if len(inside) < 2 else braced(inside, token.at)
-        elif token.text == "{" and (not paired or paired[-1].text in _OPENINGS) and _holds_relation(stream):
-            stream.push(stream.until("}"))  # a boxed or coloured relation
-        elif word := _take_italic_word(paired, token, stream):
-            paired += [Tex(r"\text", token.at), *braced(word, token.at)]
-        elif token.text == r"\text":
-            for index, part in enumerate(split(stream.argument(), "$", brackets=False)):
-                paired += tidied(part) if index % 2 else [token, *braced(part, token.at)] * bool(part)
-        else:
-            paired.append(token)
-    return paired
-
-
-def _take_italic_word(before: list[Tex], first: Tex, stream: Stream) -> list[Tex]:
-    """A joining word that is typed as mathematics, with spacing commands on both its sides."""
-    if not (first.text.isalpha() and before and (before[-1].text in _GAPS or first.at - before[-1].at > 2)):
-        return []
-    ahead = list(islice(stream.rest, _LONGEST_WORD))
-    adjacent = takewhile(
-        lambda each: each[1].at == first.at + each[0] and each[1].text.isalpha(), enumerate(ahead, 1)
-    )
-    word = [first, *(token for _, token in adjacent)]
-    after = ahead[len(word) - 1 :]
-    spaced = not after or after[0].text in _GAPS or after[0].at - word[-1].at > 2
-    if not (spaced and joined(word) in _ITALIC_WORDS):
-        return []
-    return [first, *(stream.take() for _ in word[1:])]
-
-
-def _holds_relation(group: Stream) -> bool:
-    r"""Whether the group that has just opened holds a whole relation, and is no `{a \over b}`."""
-    depth = 0
-    for token in group.rest:
-        depth += (token.text == "{") - (token.text == "}")
-        if depth < 0 or (not depth and token.text in SIGNS):
-            return not depth
-    return False
-
-
-def _unwrapped(tokens: list[Tex]) -> list[Tex]:
-    """The display without the environments that only lay out its rows."""
-    stream, flat = Stream(tokens), list[Tex]()
-    for token in stream:
-        if token.text != r"\begin":
-            flat.append(token)
-            continue
-        name = stream.argument()
-        body = Stream(stream.until(r"\end", r"\begin"))
-        stream.argument()
-        if not _LAYOUTS.fullmatch(layout := joined(name)):
-            flat += _environment(name, list(body), token.at)
-            continue
-        if re.match(r"\[[tbc]\]", "".join(each.text for each in body.rest)):
-            body.optional()
-        if layout in ("array", "alignedat"):
-            body.argument()
-        if one_brace := bool(flat) and flat[-1].text == r"\{" and stream.peek() != r"\}":
-            flat.pop()
-        before = next((each.text for each in reversed(flat) if each.text not in ("&", *_GAPS)), r"\\")
-        rows = [row for row in split(list(body.rest), r"\\", brackets=False) if row]
-        is_system = not layout.endswith("cases") or any(
-            sign_places(split(row, "&")[0]) or "&=" in joined(row) for row in rows
-        )
-        if (one_brace or layout.endswith("cases")) and rows and all(row[0].text in SIGNS for row in rows):
-            # The brace of `x {= 0 if ..., < 0 if ...}` stands for one relation to each row.
-            side = split(flat, r"\\", *SIGNS)[-1]
-            stream.push(
-                [*rows[0], *(each for row in rows[1:] for each in (Tex(r"\\", token.at), *side, *row))]
-            )
-        elif is_system and before in _ARROWS and (one_brace or layout.endswith("cases")):
-            stream.push([Tex(",", each.at) if each.text == r"\\" else each for each in body])  # all follow
-        elif (is_system and (before == r"\\" or before in _ARROWS)) or not (
-            one_brace or layout.endswith(("cases", "array"))
-        ):
-            stream.push(list(body))
-        else:
-            cases = [Tex(letter, token.at) for letter in "cases"]
-            flat += _environment(cases if one_brace else name, list(body), token.at)
-    return flat
-
-
-def _environment(name: list[Tex], body: list[Tex], at: int) -> list[Tex]:
-    return [Tex(r"\begin", at), *braced(name, at), *body, Tex(r"\end", at), *braced(name, at)]

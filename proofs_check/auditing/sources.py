@@ -10,6 +10,8 @@ from functools import cached_property
 from itertools import islice
 from pathlib import Path
 
+from proofs_check.reading.pasted import with_two_phis
+
 MAX_BYTES = 5_000_000  # of one manuscript, with all that it includes
 _STYLES = (".sty", ".cls")
 _MOST_FOLDERS = 2000  # searched for them
@@ -42,7 +44,7 @@ class Sources:
         for line, match in enumerate(re.finditer("^", text, re.MULTILINE), 1):
             self._starts.append(start + match.start())
             self._lines.append((str(path), line))
-        return text, start
+        return with_two_phis(text), start
 
     def place(self, at: int) -> tuple[str, int]:
         return self._lines[bisect_right(self._starts, at) - 1]

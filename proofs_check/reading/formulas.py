@@ -49,6 +49,8 @@ class Notation:
     def parse(self, text: str, start: int = 0, *, latex: bool = False) -> list[Part]:
         if len(text) > MAX_LENGTH:
             raise ReadError(f"the formula is longer than the limit of {MAX_LENGTH} characters", start)
+        if "ϕ" in text and "φ" in text:
+            raise ReadError("ϕ and φ are both named phi: write `varphi` for one", start + text.index("φ"))
         if not (latex or is_latex(text)):
             return parse(plain_tokens(text, start, self._is_product))
         tokens = tidied(self.expand(tex_tokens(text, start)))

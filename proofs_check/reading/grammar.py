@@ -196,3 +196,14 @@ def uses(part: Part) -> Iterator[Use]:
         for factor, following in zip(run, [*run[1:], None], strict=False):
             if name := name_of(factor):
                 yield Use(name, factor, following)
+
+
+def side_of(bracket: Part) -> str | None:
+    """The side from which a limit is taken, or the d of a total derivative."""
+    return str(last) if kind(last := children(bracket)[-2]) == "SIDE" else None
+
+
+def text_of(part: Part) -> str:
+    if isinstance(part, Token):
+        return str(part)
+    return ("," if kind(part) == "items" else "").join(map(text_of, part.children))

@@ -26,8 +26,7 @@ from proofs_check.reading.opaque import (
     HEADS,
     PLACEHOLDER,
     Opaque,
-    is_stieltjes,
-    lists_by_rule,
+    is_supported,
     take_conditional,
     take_indicated,
     take_opaque,
@@ -116,7 +115,7 @@ class _Lexer:
             return None
         if condition := take_indicated(stream):
             return self._call("BUILTIN", "cases", [Tex("1", stream.at)], condition, [Tex("0", stream.at)])
-        if stream.peek() in HEADS and not self._is_supported():
+        if stream.peek() in HEADS and not is_supported(self._ahead(), after_in=self.out[-1:] == ["in"]):
             return self._opaque()
         if starts_name(stream.peek()):
             return self._name()
@@ -185,23 +184,6 @@ class _Lexer:
             case _:
                 raise ReadError(forms.why_unknown(text), at)
         return None
-
-    def _is_supported(self) -> bool:
-        """Whether the operator at the front has a form that the prover can reason about."""
-        ahead = self._ahead()
-        head, (low, high) = ahead.take().text, forms.take_limits(ahead)
-        match head:
-            case r"\max" | r"\min":
-                return not (low or lists_by_rule(ahead))
-            case r"\sum" | r"\prod":
-                return forms.index_range(head, low, high) is not None
-            case r"\int":
-                return bool(low and high) and not is_stieltjes(ahead)
-            case r"\partial":
-                return not low
-            case r"\mathbb":  # a set of numbers
-                return self.out[-1:] == ["in"] or spelled(ahead.argument()) in ("R", "N", "Z")
-        return False
 
     def _opaque(self) -> None:
         at, before = self.stream.rest[0].at, self.out[-1] if self.out else None

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections import deque
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import replace
 from fractions import Fraction
 
@@ -28,18 +28,19 @@ from proofs_check.reading.grammar import (
     is_logarithm,
     is_visible_bracket,
     kind,
-    lone,
     name_of,
     parse,
     place,
     separators,
+    side_of,
+    text_of,
 )
 from proofs_check.reading.limits import MAX_DEPTH, MAX_DIGITS
 from proofs_check.reading.names import SETS, Name, indices
 from proofs_check.reading.plain_lexer import plain_tokens
 from proofs_check.reading.scope import DIFFERENCES, Scope
 from proofs_check.reading.wholes import NO_LIST, elided, listed, ordered
-from proofs_check.spelling import opaque_name, plain_name
+from proofs_check.spelling import opaque_name
 from proofs_check.statement import INFINITY, ONE, ZERO, Expr, Function, Op, links, node, number, variable
 
 _EULER = node(Op.EXP, ONE)
@@ -187,10 +188,10 @@ class _Reader:
             if name := name_of(part):
                 return self.named(name, part, run)
             if kind(core(part)) == "operator":
-                if kind(part) == "power" and not _text(children(part)[-1]).isdigit():
+                if kind(part) == "power" and not text_of(children(part)[-1]).isdigit():
                     raise ReadError("this superscript may be a power or an inverse: put it after a bracket")
                 return self.suffixed(part, self.operator(core(part), run))
-            if run and is_visible_bracket(core(run[0])) and (name := _inverted(self.scope, part)):
+            if run and is_visible_bracket(core(run[0])) and (name := roles.inverted(self.scope, part)):
                 after = run.popleft()
                 return self.suffixed(after, self.call(name, part, core(after)))
             return self.partial(part, run) or self.suffixed(part, self.atom(core(part)))
@@ -231,7 +232,7 @@ class _Reader:
         opening, *_, closing = children(bracket)
         if f"{opening}{closing}" not in ("()", "[]", "{}", ""):
             raise ReadError(f"`{opening}` is closed by `{closing}`", place(closing))
-        if (side := _side(bracket)) and not sided:
+        if (side := side_of(bracket)) and not sided:
             raise ReadError("an operand is missing here", place(children(bracket)[-2]))
         return [self.any(item) for item in contents(bracket)], side
 
@@ -276,11 +277,11 @@ class _Reader:
 
     def call(self, name: Name, part: Part, bracket: Part) -> Expr:
         scope, args, marks = self.scope, self.values(bracket), separators(bracket)
-        superscript = _text(children(part)[-1]) if kind(part) == "power" else ""
+        superscript = text_of(children(part)[-1]) if kind(part) == "power" else ""
         if orders := re.fullmatch(r"\((\d(?:,\d)*)\)", superscript):
             return roles.call(scope, name, args, tuple(map(int, orders[1].split(","))), marks)
         if part is not core(part) and not (re.fullmatch("[2-9]", superscript) and len(children(part)) == 2):
-            return roles.raised_call(scope, replace(name, power=name.power or _text(part)), args, marks)
+            return roles.raised_call(scope, replace(name, power=name.power or text_of(part)), args, marks)
         return self.suffixed(part, roles.call(scope, replace(name, power=""), args, marks=marks))
 
     def partial(self, part: Part, run: Run) -> Expr | None:
@@ -294,20 +295,15 @@ class _Reader:
         bracketed = bool(run) and is_visible_bracket(core(run[0]))
         if bracketed and (declared or presumed or holds_arguments(run[0])):
             args = self.values(core(after := run.popleft()))
-            try:
-                if declared or (presumed and holds_arguments(after)):
+            if declared or (presumed and holds_arguments(after)):
+                with suppress(ReadError) if scope.hides(name.stem) else nullcontext():
                     return self.suffixed(after, roles.partial_call(scope, name, by, args))
-                shown = plain_name(name.function)
-                cause = f"this bracket may be a factor, or hold arguments: declare `{shown} function`"
-                raise ReadError(cause, None, f"{shown} function", name.stem)
-            except ReadError as error:
-                if error.about is None or after is not core(after):
-                    raise
-                text = operators.written("partial", [variable(name.variable), *by], _side(bracket))
-                return scope.opaque(f"{text} ({', '.join(map(plain, args))})", error)
+            if after is not core(after):
+                raise ReadError("it is unclear what the last power covers: add brackets", place(after))
+            return roles.partial_at(scope, name, by, side_of(bracket), args)
         if parameters := scope.functions.get(name.function):
             whole = roles.call(scope, name, [variable(parameter) for parameter in parameters])
-            return operators.apply(scope, "partial", [whole, *by], _side(bracket))
+            return operators.apply(scope, "partial", [whole, *by], side_of(bracket))
         return None
 
     def operator(self, part: Part, run: Run) -> Expr:
@@ -347,25 +343,3 @@ class _Reader:
                 f"it is unclear how far `{name}` reaches: put its argument in brackets", place(run[0])
             )
         return operators.apply(self.scope, name, [argument, *base])
-
-
-def _side(bracket: Part) -> str | None:
-    """The side from which a limit is taken, or the d of a total derivative."""
-    return str(last) if kind(last := children(bracket)[-2]) == "SIDE" else None
-
-
-def _inverted(scope: Scope, part: Part) -> Name | None:
-    """The function in `(u')^{-1}`."""
-    if kind(part) != "power" or kind(core(part)) != "bracket" or _text(children(part)[-1]) != "-1":
-        return None
-    name = name_of(token) if (inside := contents(core(part))) and (token := lone(inside[0])) else None
-    is_function = (
-        name and not scope.is_number(name.variable) and (name.primes or name.function in scope.calls)
-    )
-    return replace(name, power="-1") if name and is_function else None
-
-
-def _text(part: Part) -> str:
-    if isinstance(part, Token):
-        return str(part)
-    return ("," if kind(part) == "items" else "").join(map(_text, part.children))

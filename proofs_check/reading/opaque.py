@@ -13,6 +13,7 @@ from proofs_check.reading.errors import ReadError
 from proofs_check.reading.latex_forms import (
     COMPARISONS,
     conjoined,
+    index_range,
     starts_differential,
     take_limits,
     why_unknown,
@@ -52,6 +53,23 @@ EITHER_SIGN = Opaque("±", r"`\pm` stands for two formulas: write each")
 PLACEHOLDER = Opaque("·", r"`\cdot` stands where an argument is needed")
 
 
+def is_supported(ahead: Stream, *, after_in: bool) -> bool:
+    """Whether the operator at the front has a form that the prover can reason about."""
+    head, (low, high) = ahead.take().text, take_limits(ahead)
+    match head:
+        case r"\max" | r"\min":
+            return not (low or _lists_by_rule(ahead))
+        case r"\sum" | r"\prod":
+            return index_range(head, low, high) is not None
+        case r"\int":
+            return bool(low and high) and not _is_stieltjes(ahead)
+        case r"\partial":
+            return not low
+        case r"\mathbb":  # a set of numbers
+            return after_in or spelled(ahead.argument()) in ("R", "N", "Z")
+    return False
+
+
 def take_opaque(stream: Stream, *, added: bool, within: str) -> Opaque:
     """The quantity at the front of the stream.
 
@@ -87,12 +105,12 @@ def _ends_integral(tokens: Sequence[Tex], index: int) -> bool:
     return not is_inner and tokens[index].text in ("d", *UPRIGHT) and starts_differential(tokens[index:])
 
 
-def is_stieltjes(integrand: Stream) -> bool:
+def _is_stieltjes(integrand: Stream) -> bool:
     """Whether it starts with the differential of an expression, as `d(xy)` and `d ln x` do."""
     return integrand.accept("d") and integrand.peek() in ("(", "[", r"\ln", r"\log")
 
 
-def lists_by_rule(operand: Stream) -> bool:
+def _lists_by_rule(operand: Stream) -> bool:
     r"""Whether it starts with a set such as `\{x : x > 0\}`."""
     if not operand.accept(r"\{"):
         return False

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 import unicodedata
 
+_VARPHI = "\ue000"  # from the private use area
 # Each character's spelling in the plain notation, and in LaTeX.
 _SYMBOLS = {
     char: spellings
@@ -36,6 +37,7 @@ _SYMBOLS = {
         "∣": ("|", "|"),
         "ℓ": ("ell", r"\ell "),
         "∆": ("Delta", r"\Delta "),
+        _VARPHI: ("varphi", r"\varphi "),
         "ϑ": ("vartheta", r"\vartheta "),
         "ϱ": ("varrho", r"\varrho "),
         "ϖ": ("varpi", r"\varpi "),
@@ -54,6 +56,11 @@ _SYMBOLS = {
 _ACCENTS = {"\u0304": "bar", "\u0305": "bar", "\u0302": "hat", "\u0303": "tilde", "\u0307": "dot"}
 _RAISED, _LOWERED = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁽⁾ⁿⁱ", "₀₁₂₃₄₅₆₇₈₉₊₋ₐₑₕᵢⱼₖₗₘₙₚₛₜₓ"
 _PIECE = re.compile(f"[{_RAISED}]+|[{_LOWERED}]+|.[{''.join(_ACCENTS)}]*", re.DOTALL)
+
+
+def with_two_phis(text: str) -> str:
+    """A pasted φ is phi, but varphi in a file that has ϕ too. No character moves."""
+    return text.replace("φ", _VARPHI) if "ϕ" in text else text
 
 
 def respelled(text: str, *, latex: bool) -> tuple[str, list[int]]:

@@ -3,11 +3,23 @@
 from __future__ import annotations
 
 import re
+from dataclasses import replace
 
 from proofs_check.notation import plain
 from proofs_check.reading import operators
 from proofs_check.reading.errors import ReadError
-from proofs_check.reading.grammar import Part, Use, children, core, first_token, kind, lone
+from proofs_check.reading.grammar import (
+    Part,
+    Use,
+    children,
+    contents,
+    core,
+    first_token,
+    kind,
+    lone,
+    name_of,
+    text_of,
+)
 from proofs_check.reading.names import UNSUPPORTED, Name
 from proofs_check.reading.scope import Scope
 from proofs_check.spelling import GREEK, is_opaque, plain_name
@@ -140,3 +152,25 @@ def partial_call(scope: Scope, name: Name, by: list[Expr], args: list[Expr]) -> 
         0 if len(args) == 1 else operators.position_named(scope, name.function, x, len(args)) for x in by
     ]
     return call(scope, name, args, tuple(map(positions.count, range(len(args)))))
+
+
+def inverted(scope: Scope, part: Part) -> Name | None:
+    """The function in `(u')^{-1}`."""
+    if kind(part) != "power" or kind(core(part)) != "bracket" or text_of(children(part)[-1]) != "-1":
+        return None
+    name = name_of(token) if (inside := contents(core(part))) and (token := lone(inside[0])) else None
+    is_function = (
+        name and not scope.is_number(name.variable) and (name.primes or name.function in scope.calls)
+    )
+    return replace(name, power="-1") if name and is_function else None
+
+
+def partial_at(scope: Scope, name: Name, by: list[Expr], side: str | None, args: list[Expr]) -> Expr:
+    """A derivative with the bracket after it, which is one quantity whether that is a factor or a point."""
+    shown, text = (
+        plain_name(name.function),
+        operators.written("partial", [variable(name.variable), *by], side),
+    )
+    cause = f"this bracket may be a factor, or hold arguments: declare `{shown} function`"
+    error = ReadError(cause, None, f"{shown} function", name.stem)
+    return scope.opaque(f"{text} ({', '.join(map(plain, args))})", error)

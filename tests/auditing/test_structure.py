@@ -105,6 +105,11 @@ def test_names_take_the_role_that_the_manuscript_gives_them(readings):
     assert readings(text) == ["0 < u(x + y) + q__M + x^y + sum(c(t), t, 0, T)"]
 
 
+def test_two_pasted_phis_are_two_names(readings):
+    assert readings(r"\[ ϕ < 1 \] \[ φ < 1 \]") == ["phi < 1", "varphi < 1"]
+    assert readings(r"\[ φ < 1 \]") == ["phi < 1"]
+
+
 def test_markdown(readings):
     text = r"""
         # It costs $5, or $6
