@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import unicodedata
+from functools import lru_cache
 
 _VARPHI = "\ue000"  # from the private use area
 # Each character's spelling in the plain notation, and in LaTeX.
@@ -79,6 +80,7 @@ def respelled(text: str, *, latex: bool) -> tuple[str, list[int]]:
     return "".join(pieces), offsets
 
 
+@lru_cache(maxsize=4096)
 def _piece(piece: str, latex: bool) -> str:
     if piece in _SYMBOLS:
         return _SYMBOLS[piece][latex]

@@ -27,7 +27,8 @@ def commands(names: str) -> frozenset[str]:
 TEXT = commands("text textrm textit textnormal textup textsf texttt textsc textbf mbox hbox emph")
 OPENING = frozenset({"{", r"\begin", "(", "[", r"\{", r"\lvert"})
 CLOSING = frozenset({"}", r"\end", ")", "]", r"\}", r"\rvert"})
-_TOKEN = re.compile(r"\\[A-Za-z@]+|\\.|\s+|.", re.DOTALL)
+_SPACE = re.compile(r"\s")
+_TOKEN = re.compile(r" +|(\\[A-Za-z@]+|\\.|.)")
 _SIZE = re.compile(r"\\(?:m?(?P<left>left)|m?(?P<right>right)|middle|[bB]igg?(?:(?P<l>l)|(?P<r>r)|m)?)")
 _UNSEEN = {" ", "~", "&", "\\ "} | commands(
     ", ; : ! > / quad qquad enspace thinspace medspace thickspace negthinspace negmedspace negthickspace "
@@ -95,9 +96,8 @@ _SYNONYMS = {
 
 def tex_tokens(text: str, start: int = 0) -> list[Tex]:
     text, offsets = respelled(text, latex=True)
-    return [
-        Tex(re.sub(r"\s+", " ", match[0]), start + offsets[match.start()]) for match in _TOKEN.finditer(text)
-    ]
+    spaced = _SPACE.sub(" ", text)  # as long as the text, so that no token moves
+    return [Tex(match[1] or " ", start + offsets[match.start()]) for match in _TOKEN.finditer(spaced)]
 
 
 def joined(tokens: Iterable[Tex]) -> str:
