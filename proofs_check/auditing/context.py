@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 from proofs_check.reading.names import indices
 from proofs_check.reading.scope import Scope
-from proofs_check.statement import Definition, Expr, Op
+from proofs_check.statement import Definition, Expr, Op, node, variable
 
 _RECENT = 12  # how many earlier equations are looked at
 _MOST_TRIED = 5
@@ -41,6 +41,7 @@ class Context:
         self.labelled: dict[str, list[Fact]] = {}
         self.seen: set[str] = set()  # the names in earlier displays
         self.restated: dict[str, tuple[Definition, Fact]] = {}  # the latest value of each defined name
+        self.replaced: dict[str, tuple[Definition, Fact]] = {}  # its value before it was defined anew
         self.section = 0
         self.negative: set[str] = set()  # letters that the prose calls so
         self._equations: list[Fact] = []
@@ -54,6 +55,7 @@ class Context:
         self._bounds.clear()
         self.seen.clear()
         self.restated.clear()
+        self.replaced.clear()
 
     def add(self, facts: Iterable[Fact]) -> None:
         for fact in facts:
@@ -75,6 +77,11 @@ class Context:
         """An equation for c_t gives c_0 and c_{t+1} too."""
         if indices(name) & set("ijknst"):
             self._laws.add(name.partition("_")[0])
+
+    def note_replaced(self, old: Definition) -> None:
+        """What looks like a new definition may be a slip, after which the author goes on with the old one."""
+        relation = node(Op.EQ, variable(old.name), old.body)
+        self.replaced[old.name] = old, Fact(relation, relation.free, "an earlier definition", 0, self.section)
 
     def is_presumed_positive(self, name: str) -> bool:
         return bool(_USUALLY_POSITIVE.fullmatch(name)) and name.partition("_")[0] not in self.negative

@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from proofs_check.auditing.context import Fact, sources_of
 from proofs_check.notation import described, plain
-from proofs_check.prover import decide, proves, repairs
-from proofs_check.prover.repairs.assumptions import ordinary_domains
-from proofs_check.prover.witness import find_counterexample, find_example
-from proofs_check.prover.witness.problem import assuming
+from proofs_check.prover import decide, repairs
+from proofs_check.prover.repairs.edits import REVERSED
+from proofs_check.prover.witness import find_example
 from proofs_check.reading.scope import names_in
 from proofs_check.results import Result, Verdict
 from proofs_check.statement import ONE, ZERO, Expr, Op, Statement, node, variable
@@ -45,7 +45,9 @@ class Step:
     solved: Ground | None = None  # with the values that earlier displays found, as definitions
     suspects: tuple[Statement, ...] = ()  # the forms of it in which to look for a slip
     signed: tuple[Statement, ...] = ()  # the forms in which to see whether it points the wrong way
-    rivals: tuple[Ground, ...] = ()  # with the second values that its defined names were given
+    rivals: tuple[Ground, ...] = ()  # with the other values that its defined names were given
+    unknown: frozenset[str] = frozenset()  # names whose value or form the author may have put in
+    may_vary: bool = False  # its left side is a defined name, which it may define anew
     specialises: bool = False  # the words before it announce a special case
 
     def unsettled(self, method: str) -> Result:
@@ -58,11 +60,18 @@ def judge(step: Step) -> Result:
     result = _judge_strictly(step) if step.strict else _judge_bare(step)
     if step.converse and (result.verdict == Verdict.PROVED or result.needs):
         result = _with_converse(step, step.converse, result)
+    if not step.derived and result.needs and _restates(step.statement.claim, result.needs):
+        return step.unsettled("it holds only where it is assumed")
     if result.verdict == Verdict.PROVED and step.sources and not result.method.startswith("follows"):
         result = replace(result, method=f"follows from {step.sources}: {result.method}")
     if result.verdict == Verdict.REFUTED and step.doubt:
         return replace(step.unsettled(f"false as it was read, but {step.doubt}"), hint=result.hint)
     return result
+
+
+def _restates(claim: Expr, needs: tuple[str, ...]) -> bool:
+    mirrored = node(REVERSED.get(claim.op, claim.op), *claim.args[::-1])
+    return plain(claim) in needs or plain(mirrored) in needs
 
 
 def _decide(statement: Statement) -> Result:
@@ -107,15 +116,9 @@ def _needing(statement: Statement, needs: tuple[str, ...], sources: str = "") ->
     return described(statement, Verdict.UNDECIDED, method=method, needs=needs)
 
 
-def _is_promising(statement: Statement) -> bool:
-    """One cheap pass, since most of the hypotheses that are tried are beside the point."""
-    domains = [assuming(statement, *each) for each in reversed(ordinary_domains(statement.expanded()))]
-    return not find_counterexample(domains[0].expanded()) and any(map(proves, domains))
-
-
 def _fewest(ground: Ground) -> Ground:
     for fact in ground.facts if ground.facts[1:] else ():
-        if _is_promising((fewer := ground.without(fact)).statement):
+        if repairs.is_promising((fewer := ground.without(fact)).statement):
             ground = fewer
     return ground
 
@@ -140,31 +143,61 @@ def _judge_bare(step: Step) -> Result:
     repair = _slip(step)
     for ground in filter(None, (*step.grounds, step.solved, step.bounded if step.derived else None)):
         # Before a step is called a slip, every excuse gets the prover's full effort.
-        if repair or _is_promising(ground.statement):
+        if repair or repairs.is_promising(ground.statement):
             result = _settled(ground if ground is step.solved else _fewest(ground))
             if result is not None:
                 return result
     if not repair or (step.bounded and _is_consistent_with(step.bounded)):
         return step.unsettled("it is no identity, and the conditions that it rests on are not stated")
-    excuse = next((excuse for reading, excuse in _other_readings(step) if _is_promising(reading)), None)
+    excuse = next(
+        (excuse for reading, excuse in _other_readings(step) if repairs.is_promising(reading)), None
+    )
     return step.unsettled(excuse) if excuse else repair.refutation
 
 
 def _slip(step: Step) -> repairs.Repair | None:
     if not step.suspects:
         return None
+    # Where the stated bounds contradict each other they are cases, and nothing says which one this is.
+    has_cases = (
+        step.signed[1:] and step.bounded and not find_example(step.bounded.statement.expanded(), False)
+    )
     return (
-        next(filter(None, map(repairs.mend, step.suspects)), None)
-        or next(filter(None, map(repairs.reverse, step.signed)), None)
+        next(filter(None, (_mend(step, form) for form in step.suspects)), None)
+        or next(filter(None, map(repairs.reverse, step.signed[:1] if has_cases else step.signed)), None)
         or (repairs.mend_equivalence(step.statement) if step.converse else None)
     )
+
+
+def _mend(step: Step, form: Statement) -> repairs.Repair | None:
+    """The repair, unless what it undoes may be deliberate."""
+    if not (repair := repairs.mend(form)):
+        return None
+    sides = zip(form.expanded().claim.args, repair.statement.expanded().claim.args, strict=True)
+    moved = (atom for printed, mended in sides for atom in _atoms(printed) ^ _atoms(mended))
+    if any(names_in(atom) & step.unknown for atom in moved):
+        return None
+    if step.may_vary:  # a copy of the definition with other terms is another case; with another sign, a slip
+        left, printed, mended = *form.claim.args, repair.statement.claim.args[1]
+        bodies = (each.body for each in form.definitions if each.name in names_in(left))
+        if _leaves(printed) != _leaves(mended) and _leaves(mended) in map(_leaves, bodies):
+            return None
+    return repair
+
+
+def _atoms(side: Expr) -> set[Expr]:
+    return {*map(variable, side.free), *(part for part in side.walk() if part.op is Op.CALL)}
+
+
+def _leaves(expr: Expr) -> Counter[Expr]:
+    return sum(map(_leaves, expr.args), Counter()) if expr.args else Counter([expr])
 
 
 def _other_readings(step: Step) -> Iterator[tuple[Statement, str]]:
     """What else the author may have meant, each with the words that say so."""
     statement = step.statement
     for rival in step.rivals:
-        yield rival.statement, f"it holds only with the second value that {sources_of(rival.facts)} gives"
+        yield rival.statement, f"it holds only with the other value that {sources_of(rival.facts)} gives"
     for name in (each.name for each in statement.definitions if len(each.parameters) == 1):
         if (claim := _as_factor(statement.claim, name)) != statement.claim:
             others = tuple(each for each in statement.definitions if each.name != name)
@@ -190,9 +223,11 @@ def _is_consistent_with(bounded: Ground) -> bool:
 
 
 def _special_cases(statement: Statement) -> Iterator[Statement]:
-    """The statement with a variable that only one side holds set to 0, to 1 or to another."""
+    """The statement with a variable of one side set to 0, to 1 or to another, or with two that sum to 1."""
     statement = statement.expanded()
     left, right = (side.free for side in statement.claim.args[:2])
-    for name in sorted(left ^ right):
-        for value in (ZERO, ONE, *map(variable, sorted((left | right) - {name}))):
+    for name in sorted(left | right):
+        others = [*map(variable, sorted((left | right) - {name}))]
+        values = (ZERO, ONE, *others) if name in left ^ right else ()
+        for value in (*values, *(1 - other for other in others if other.name < name)):
             yield replace(statement, claim=statement.claim.substitute({name: value}))

@@ -8,20 +8,36 @@ from enum import Enum
 
 _LONGEST_LEAD_IN = 600
 _NAME = re.compile(r"\$\\?([A-Za-z]+)(?:_[^$]{1,4})?\$")
+_PROVISO = re.compile(
+    r"(?i)\b(iff?|when(ever)?|provided|unless|until|(as|so) long as|such|requires?|needs?"
+    r"|must (have|satisfy))( that)?\W*$"
+)
+_CONDITION = re.compile(
+    r"(?i)\b((?<!the )indifferen|clear(s|ing)\b|constraint|compatib|participat|exhausted|binds|equat(es|ing)"
+    r"|breaks?.even|zero.profit|solves)"
+)
+_USE = re.compile(
+    r"(?i)\b(using|from|by|substitut\w+|gives?|yields?|impl(y|ies)|leads?|becomes?|obtain|get|find|reduces"
+    r"|simplifies|hence|thus|then|therefore)\b"
+)
 
 
 class Cue(Enum):
     NEW_CASE = (
-        r"instead|redefin|suppose|assum[ei]|let\b(?! us)|consider|replac|modif|alternativ|case\b|generali[sz]"
-        r"|exten[ds]|new\b|define|(is|are|becomes?) now|now (is|be|equals|takes?|has|have)\b"
+        r"instead|redefin|suppose|assum[ei]|let\b(?! us)|consider|replac|modif|alternativ|generali[sz]"
+        r"|(?<!this )(?<!that )case\b|exten[ds]|new\b|define|(is|are|becomes?) now"
+        r"|now (is|be|equals|takes?|has|have)\b"
     )
     SPECIAL_CASE = (
         r"symmetr|steady|stationary|set(ting)?\b|evaluat|normali[sz]|impos|case\b|identical|equals?\b|coincid"
         r"|same\b|otherwise|contradict|zero|no\b|without|absen|unit\b|single|put(ting)?\b"
+        r"|constant returns|(sum|add)s? (up )?to\b"
     )
     APPROXIMATION = (
         r"approximat|(log-)?lineari[sz]|to first.order|neglect|negligib|round(ed|ing)|(for|is|are) small"
         r"|(second|higher).order terms|terms of (second |higher )?order|ignor\w+ (\S+ ){0,3}terms?\b"
+        r"|(near|around) (the |a )?(steady|zero)|tiny|up to (a|an|some)\b|proportional to\W*$"
+        r"|dropping (\S+ )?constant"
     )
     FUNCTIONAL_FORM = r"guess|try|conjectur|ansatz|(the|functional) form\b|general solution|specif|parametri"
     RECALL = r"recall|remember|again|as before|above"
@@ -32,8 +48,17 @@ class Cue(Enum):
 
     def is_in(self, prose: str) -> bool:
         """Whether the last two sentences hold it."""
-        sentences = re.split(r"(?<=[.?!])\s+(?=[A-Z])", prose[-_LONGEST_LEAD_IN:])
-        return bool(re.search(rf"(?i)\b({self.value})", " ".join(sentences[-2:])))
+        return bool(re.search(rf"(?i)\b({self.value})", " ".join(_sentences(prose)[-2:])))
+
+
+def requires(prose: str) -> bool:
+    """Whether the last sentence brings in a condition, and not what follows from one."""
+    sentence = _sentences(prose)[-1]
+    return bool(_PROVISO.search(sentence) or (_CONDITION.search(sentence) and not _USE.search(sentence)))
+
+
+def _sentences(prose: str) -> list[str]:
+    return re.split(r"(?<=[.?!])\s+(?=[A-Z{])", prose[-_LONGEST_LEAD_IN:])
 
 
 def called_negative(prose: str) -> Iterator[str]:

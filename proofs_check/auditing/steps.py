@@ -11,7 +11,7 @@ from functools import reduce
 from proofs_check.auditing.context import Context, Fact, sources_of
 from proofs_check.auditing.events import Directive, Display, Link, Side
 from proofs_check.auditing.judging import Ground, Step
-from proofs_check.auditing.prose import Cue
+from proofs_check.auditing.prose import Cue, requires
 from proofs_check.auditing.relations import read_conditions
 from proofs_check.auditing.standing import Standing
 from proofs_check.prover.repairs.edits import leaves
@@ -35,6 +35,7 @@ from proofs_check.statement import (
 )
 
 _MOST_LEAVES_IN_A_BOUND = 4  # a longer one is a named condition, and a paper looks at both its sides
+_MOST_LEAVES_IN_A_CONDITION = 8
 
 
 @dataclass(frozen=True)
@@ -89,6 +90,11 @@ def step_for(
     if step.strict and (cited or before[1:]) and before and setting.arrow != "<=":
         nearest = scope.statement(relation, [*conditions, before[-1]])
         step = replace(step, grounds=(Ground(nearest, (setting.antecedent[-1],)),))
+    if presumed := _presumed_functions(scope, relation):
+        doubt = f"`{plain_name(presumed[0])}` is used as a function, and nothing is declared of it"
+        # Whatever the function is, it explains no wrong sign or number outside its brackets.
+        is_near_miss = relation.op is Op.EQ and not step.strict
+        step = replace(step, unknown=frozenset(presumed)) if is_near_miss else _doubting(step, doubt)
     if step.strict:
         return step, False
     left, right = links(relation)[0].args
@@ -96,6 +102,8 @@ def step_for(
     redefines = bool(setting.restates) and bool(
         link.cased or unknown or setting.announces(Cue.NEW_CASE) or _is_variant(scope, right, setting)
     )
+    if redefines:
+        context.note_replaced(scope.definitions[setting.restates or ""])
     # A first-order condition or a zero profit looks like a step, but is none.
     vanishes = relation.op is Op.EQ and right == ZERO and not (before or left.op in BINDERS - {Op.DIFF})
     supposed = relation.op is not Op.EQ and setting.announces(Cue.SUPPOSITION)
@@ -105,18 +113,46 @@ def step_for(
         step = replace(step, doubt=f"`{plain_name(unknown[0])}` is new here, and may be defined in words")
     elif setting.announces(Cue.APPROXIMATION):
         step = replace(step, doubt="the words before it speak of an approximation")
-    step = replace(step, derived=derived, specialises=setting.announces(Cue.SPECIAL_CASE))
+    elif not before and _may_be_required(scope, relation, link, setting):
+        step = _doubting(step, "the words before it may state it as a condition")
+    # Under directives, what leads to an arrow may be a premise, but no near miss of an identity.
+    suspect = derived or (strict and not vanishes)
+    if not (suspect or vanishes) and relation.op is Op.EQ and _holds_work(scope, left):
+        step, suspect = _doubting(step, "it may be a premise"), True
+    step = replace(
+        step,
+        derived=derived,
+        specialises=setting.announces(Cue.SPECIAL_CASE),
+        may_vary=bool(setting.restates) and not _is_recalled(setting),
+    )
     if setting.arrow != "<=":
-        # Under directives, what leads to an arrow may be a premise, but no near miss of an identity.
-        suspect = derived or (strict and not vanishes)
         step = _with_grounds(step, relation, [*hypotheses, *before], setting, scope, context, suspect=suspect)
     return step, redefines
+
+
+def _doubting(step: Step, doubt: str) -> Step:
+    return replace(step, doubt=step.doubt or doubt)
+
+
+def _may_be_required(scope: Scope, relation: Expr, link: Link, setting: Setting) -> bool:
+    """Whether the link ends a chain that states a condition, as in "entry pays if V = ... > 0"."""
+    is_last = any(link is each for chain in setting.display.chains for each in chain.links[-1:])
+    if relation.op is Op.EQ:  # a long formula, or one that writes out a defined name, is a calculation
+        left, right = relation.args
+        calculates = setting.position > 1 or (setting.position == 1 and _holds_work(scope, left))
+        if calculates or leaves(right) > _MOST_LEAVES_IN_A_CONDITION:
+            return False
+    return is_last and requires(setting.display.prose)
+
+
+def _is_recalled(setting: Setting) -> bool:
+    return bool(setting.display.cited) or setting.announces(Cue.RECALL)
 
 
 def _is_variant(scope: Scope, value: Expr, setting: Setting) -> bool:
     """Whether this is a name's closed form with other numbers, as a duopoly's output is a monopoly's."""
     body = scope.definitions[setting.restates or ""].body
-    recalled = value == body or setting.display.cited or setting.announces(Cue.RECALL)
+    recalled = value == body or _is_recalled(setting)
     return not (recalled or scope.reached(body) & scope.definitions.keys()) and _outline(body) == _outline(
         value
     )
@@ -179,20 +215,25 @@ def _cited(order: Directive | None, context: Context) -> list[Fact]:
 
 def _doubt(standing: Standing, relation: Expr, hypotheses: list[Expr], *, hedged: bool) -> str:
     """Why a counterexample to the relation, as read, might be none to what its author means."""
-    scope = standing.scope
-    names = scope.reached(relation)
-    called = {part.function.name for part in relation.walk() if part.op is Op.CALL} - scope.sequences
     if standing.broken:
         return "a directive in scope was not read"
     if holds_opaque(relation, *hypotheses):
         return "nothing is known of the quantity between ⟨ and ⟩"
     if hedged:
         return "it stands with a condition or an alternative that was not read"
-    if uncertain := sorted(names & standing.uncertain):
+    if uncertain := sorted(standing.scope.reached(relation) & standing.uncertain):
         return f"the definition of `{plain_name(uncertain[0])}` was not read, or may have changed"
-    if presumed := sorted({*filter(scope.is_presumed_function, names), *called - scope.functions.keys()}):
-        return f"`{plain_name(presumed[0])}` is used as a function, and nothing is declared of it"
     return ""
+
+
+def _presumed_functions(scope: Scope, relation: Expr) -> list[str]:
+    called = {part.function.name for part in relation.walk() if part.op is Op.CALL} - scope.sequences
+    presumed = filter(scope.is_presumed_function, scope.reached(relation))
+    return sorted({*presumed, *called - scope.functions.keys()})
+
+
+def _holds_work(scope: Scope, left: Expr) -> bool:
+    return any(_is_worked_out(scope, part) for part in left.walk())
 
 
 def _is_worked_out(scope: Scope, left: Expr) -> bool:
@@ -232,23 +273,27 @@ def _with_grounds(
     bounded = next(grounds(context.bounds(names | scope.reached(*hypotheses))), None)
     earlier = grounds(*context.grounds(scope, names, setting.display.cited, derived=step.derived))
     step = replace(step, grounds=(*convergent, *earlier), bounded=bounded)
-    if not suspect:
+    if not suspect or holds_opaque(relation, *hypotheses):
         return step
     solved = None if hypotheses else defining(_solutions(scope, context, names))
     forms = (step.statement, *(each.statement for each in (*convergent, bounded, solved) if each))
     is_inequality = relation.op is not Op.EQ
     restated = [context.restated[name] for name in sorted(names & context.restated.keys())]
+    replaced = ([context.replaced[name]] for name in sorted(names & context.replaced.keys()))
+    other_values = (restated, *([each] for each in restated), *replaced)
+    solved_here = scope.reached(*(each for each in hypotheses if each.op is Op.EQ))
     return replace(
         step,
         solved=solved,
-        suspects=tuple(form for form in forms if not _may_substitute(form, context)),
+        suspects=forms,
+        unknown=step.unknown.union(filter(context.has_value, _names(forms) - solved_here)),
         signed=tuple(_signed(bounded or Ground(step.statement), scope, context)) if is_inequality else (),
-        rivals=tuple(dict.fromkeys(filter(None, map(defining, (restated, *([each] for each in restated)))))),
+        rivals=tuple(dict.fromkeys(filter(None, map(defining, other_values)))),
     )
 
 
 def _signed(bounded: Ground, scope: Scope, context: Context) -> Iterator[Statement]:
-    """The step with its variables' signs, and with the other bounds of one line at a time.
+    """The step with its variables' signs and ranges, and then with the other bounds of one line at a time.
 
     Bounds from two places may belong to two cases. A variable of whose sign nothing is said is positive.
     """
@@ -259,21 +304,17 @@ def _signed(bounded: Ground, scope: Scope, context: Context) -> Iterator[Stateme
     positive = [
         node(Op.GT, variable(name), ZERO) for name in sorted(names) if context.is_presumed_positive(name)
     ]
-    others = [fact for fact in bounded.facts if ZERO not in fact.relation.args or len(fact.names) > 1]
+    signs = {(fact.source, fact.names) for fact in bounded.facts if ZERO in fact.relation.args}
+    others = [fact for fact in bounded.facts if len(fact.names) > 1 or (fact.source, fact.names) not in signs]
     simple = [fact for fact in others if leaves(fact.relation) <= _MOST_LEAVES_IN_A_BOUND]
-    for source in dict.fromkeys(fact.source for fact in reversed(simple)) or [""]:
+    for source in (None, *dict.fromkeys(fact.source for fact in reversed(simple))):
         dropped = (fact for fact in others if fact.source != source or fact not in simple)
         kept = reduce(Ground.without, dropped, bounded)
         yield assuming(kept.statement, *positive)
 
 
-def _may_substitute(statement: Statement, context: Context) -> bool:
-    """Whether one side alone holds a variable for which the manuscript has given a value or a law."""
-    scope = Scope(definitions={each.name: each for each in statement.definitions})
-    left, right = map(scope.reached, links(statement.claim)[0].args)
-    solved_here = scope.reached(*(each for each in statement.assumptions if each.op is Op.EQ))
-    one_sided = (left ^ right) - solved_here - scope.definitions.keys()
-    return any(map(context.has_value, one_sided))
+def _names(forms: tuple[Statement, ...]) -> set[str]:
+    return {name for form in forms for part in _parts(form) for name in part.free}
 
 
 def _solutions(scope: Scope, context: Context, names: set[str]) -> list[tuple[Definition, Fact]]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache, reduce
+from itertools import combinations
 
 from proofs_check.notation import plain, plain_definition
 from proofs_check.prover.derivatives import product, total
@@ -26,7 +27,7 @@ from proofs_check.statement import (
 Path = tuple[int, ...]
 
 # What an edit costs. The cheapest that works is offered.
-SIGN, NUMBER, NAME, REMOVAL, INSERTION = 1, 2, 3, 3, 3
+SIGN, NUMBER, NAME, REMOVAL, INSERTION, REARRANGEMENT = 1, 2, 3, 3, 3, 4.2
 REVERSED = {Op.LT: Op.GT, Op.LE: Op.GE, Op.GT: Op.LT, Op.GE: Op.LE}
 WEAK = {Op.LT: Op.LE, Op.GT: Op.GE}
 _OPPOSITES = {Op.MAX: Op.MIN, Op.MIN: Op.MAX}
@@ -163,3 +164,39 @@ def _alternatives(
     if parent not in (Op.MUL, Op.NEG) and expr.op in (Op.MUL, Op.DIV, Op.VARIABLE):
         for factor in (number(2), *map(variable, names)):
             yield from ((INSERTION + 1, new) for new in (times(factor, expr), over(expr, factor)))
+
+
+def rearrangements(expr: Expr, path: Path) -> Iterator[Edit]:
+    """The slips of one stroke that show in two places."""
+    yield from (Edit(REARRANGEMENT, path, new) for new in _rearranged(expr))
+    for index, part in enumerate(expr.args) if expr.op not in BINDERS else ():
+        yield from rearrangements(part, (*path, index))
+
+
+def _rearranged(expr: Expr) -> Iterator[Expr]:
+    args = expr.args
+    if expr.op is Op.ADD:  # a minus sign that did not reach all of a bracket
+        for start, end in combinations(range(len(args) + 1), 2):
+            if 1 < end - start < min(len(args), 4):
+                yield total((*args[:start], *map(negated, args[start:end]), *args[end:]))
+    if expr.op is Op.DIV:  # two factors that changed places
+        top, bottom = (side.args if side.op is Op.MUL else (side,) for side in args)
+        for i, above in enumerate(top):
+            for j, below in enumerate(bottom):
+                yield product((*top[:i], below, *top[i + 1 :])) / product(
+                    (*bottom[:j], above, *bottom[j + 1 :])
+                )
+    # An exponent on the wrong side of a bracket: (1 - x)^2 for 1 - x^2, and the reverse.
+    if expr.op is Op.POW and args[0].op is Op.ADD and args[0].args[0] == ONE:
+        yield total(_raised(term, args[1]) for term in args[0].args)
+    if expr.op is Op.ADD and len(args) == 2 and args[0] == ONE:
+        power = args[1].args[0] if args[1].op is Op.NEG else args[1]
+        if power.op is Op.POW:
+            yield (1 + power.args[0] if power is args[1] else 1 - power.args[0]) ** power.args[1]
+    for first, second in combinations(sorted(expr.free), 2) if args else ():
+        if first.partition("_")[0] == second.partition("_")[0]:  # two subscripts that changed places
+            yield expr.substitute({first: variable(second), second: variable(first)})
+
+
+def _raised(term: Expr, exponent: Expr) -> Expr:
+    return term if term == ONE else -(term.args[0] ** exponent) if term.op is Op.NEG else term**exponent

@@ -11,7 +11,7 @@ from flint import arb
 
 from numeric.balls import ball
 from proofs_check.prover.enclosure import Evaluator, Undefined, Value, gap, is_known
-from proofs_check.prover.repairs.edits import Edit, Path, listed_edits, part_at
+from proofs_check.prover.repairs.edits import Edit, Path, listed_edits, part_at, rearrangements
 from proofs_check.prover.repairs.fitting import Sample, fitted_edits
 from proofs_check.prover.witness.choices import Span
 from proofs_check.prover.witness.functions import with_functions
@@ -24,6 +24,8 @@ EDIT_WORK = 60_000  # operations of the screen that trying the listed edits woul
 MAX_LISTED = 400
 PLAIN_FIT = 4.1  # a fitted edit that costs more gives way to a cheaper listed one
 _PRIMES = (5, 7, 11, 13, 17, 19, 23)
+_SCALES = (1, 30, 1000)  # a slip beside exp(-900*r) shows only where r is small
+_VISIBLE = 1e-20
 
 
 class Probe:
@@ -41,21 +43,29 @@ class Probe:
         return Sample(self.evaluator, with_functions(expanded, self._functions))
 
     def allows(self, equation: Expr) -> bool:
+        return (difference := self._value(gap(equation))) is not None and difference.contains(0)
+
+    def shows(self, equation: Expr) -> bool:
+        """Whether the equation fails here by enough for a fit."""
+        difference, side = self._value(gap(equation)), self._value(equation.args[0])
+        return difference is None or side is None or abs(difference) > abs(side) * _VISIBLE
+
+    def _value(self, expanded: Expr) -> arb | None:
         try:
-            difference = self.evaluator.value(self.sample(gap(equation)).expr)
+            value = self.evaluator.value(self.sample(expanded).expr)
         except (Undefined, KeyError):  # an edit may bring in a function or a name that has no value here
-            return False
-        return is_known(difference) and ball(difference).contains(0)
+            return None
+        return ball(value) if is_known(value) else None
 
 
-def probes(problem: Problem) -> list[Probe]:
+def probes(problem: Problem, scale: int, exact: bool) -> list[Probe]:
     """Two of them, at which the claim is defined; fewer if the domain is too tight."""
     rng, found = Random(2), list[Probe]()
-    exact = any(part.op in BINDERS for link in problem.links for part in link.walk())
 
     def unremarkable(span: Span, _: Values) -> arb:
         top, bottom = rng.sample(_PRIMES, 2)
-        return span.at_odds(arb(rng.randint(2, 4) + 3 * len(found)) if span.integer else arb(top) / bottom)
+        count = arb(rng.randint(2, 4) + 3 * len(found))
+        return span.at_odds(count if span.integer else arb(top) / bottom / scale)
 
     for _ in range(30):
         if len(found) < 2 and (values := problem.domain.sample(unremarkable)) is not None:
@@ -66,28 +76,32 @@ def probes(problem: Problem) -> list[Probe]:
     return found
 
 
-def equation_edits(statement: Statement, path: Path, problem: Problem, widely: bool) -> Iterator[Edit]:
+def equation_edits(
+    statement: Statement, path: Path, problem: Problem, widely: bool, sources: Sequence[Expr] = ()
+) -> Iterator[Edit]:
     """The edits after which the equation at `path` holds at two points, cheapest first.
 
     `widely` also admits edits to the definitions, and new parts that join two names.
+    `sources` are expanded expressions whose parts the equation may have lost.
     """
-    points = probes(problem)
-    if len(points) < 2:
-        return
     link, expanded = part_at(statement.claim, path), part_at(problem.statement.claim, path)
-    if all(point.allows(expanded) for point in points):
+    bare = replace(statement, assumptions=())
+    unclosed = part_at(bare.expanded().claim, path)
+    exact = any(part.op in BINDERS for each in (*problem.links, unclosed.args[1]) for part in each.walk())
+    pairs = (points for scale in _SCALES if len(points := probes(problem, scale, exact)) == 2)
+    if not (points := next((each for each in pairs if all(point.shows(expanded) for point in each)), [])):
         return
     names = sorted(link.free | expanded.free | {d.name for d in statement.definitions if not d.parameters})
-    meanings = {
-        name: replace(statement, claim=variable(name), assumptions=()).expanded().claim for name in names
-    }
+    meanings = {name: replace(bare, claim=variable(name)).expanded().claim for name in names}
     known = {
         name: [point.sample(meaning).value() for point in points]
         for name, meaning in meanings.items()
         if meaning.free <= points[0].values.keys() and (name in link.free or not _holds_call(meaning))
     }
     samples = [point.sample(expanded) for point in points]
-    plain = [edit for edit in fitted_edits(link, path, samples, known, pairs=False) if edit.cost <= PLAIN_FIT]
+    forms = [[point.sample(source) for point in points] for source in sources if not _holds_call(source)]
+    fitted = list(fitted_edits(link, path, samples, known, False, forms))
+    plain = [edit for edit in fitted if edit.cost <= PLAIN_FIT]
     yield from sorted(plain, key=_cost)
 
     listed = [
@@ -96,11 +110,13 @@ def equation_edits(statement: Statement, path: Path, problem: Problem, widely: b
     for index, definition in enumerate(statement.definitions) if widely else ():
         inside = sorted(definition.body.free | expanded.free)
         listed += [replace(edit, definition=index) for edit in listed_edits(definition.body, (), inside)]
-    pending = [edit for edit in fitted_edits(link, path, samples, known, pairs=widely) if edit not in plain]
+    listed += rearrangements(link.args[1], (*path, 1))
+    fitted = list(fitted_edits(link, path, samples, known, True, forms)) if widely else fitted
+    pending = [edit for edit in fitted if edit not in plain]
     tried = islice(sorted(listed, key=_cost), min(MAX_LISTED, max(8, EDIT_WORK // problem.cost)))
-    bare = replace(statement, assumptions=())
+    closed = dict(zip(unclosed.args, expanded.args, strict=True))  # a side that stays keeps its closed form
     for edit in sorted([*pending, *tried], key=_cost):
-        mended = part_at(edit.applied(bare).expanded().claim, path)
+        mended = part_at(edit.applied(bare).expanded().claim, path).map(lambda side: closed.get(side, side))
         if all(point.allows(mended) for point in points):
             yield edit
 

@@ -7,10 +7,10 @@ from __future__ import annotations
 
 import math
 import operator
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from itertools import permutations, product
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from flint import arb
 
@@ -32,9 +32,11 @@ from proofs_check.prover.repairs.edits import (
 from proofs_check.prover.witness.numerals import evident_fraction, height
 from proofs_check.statement import BINDERS, ONE, ZERO, Expr, Op, negated, number, variable
 
-MAX_LEAVES = 4  # in a part that is put in or taken out
+MAX_LEAVES = 4  # in a part that is replaced or taken out
+MAX_COPIED_LEAVES = 8  # in one that is put in, which stands elsewhere in the step
 MAX_PAIRED = 9
 MAX_HEIGHT = 16  # of a number that is put in, in bits
+_SHIFTS: tuple[Callable[[Any], Any], ...] = (lambda x: 1 - x, lambda x: 1 + x, lambda x: x - 1)
 _NEUTRAL = {Op.ADD: 0, Op.MUL: 1, Op.DIV: 1, Op.POW: 1}
 
 
@@ -55,12 +57,22 @@ Pair = Sequence[arb]
 
 
 def fitted_edits(
-    link: Expr, path: Path, samples: Sequence[Sample], names: Mapping[str, Pair], pairs: bool
+    link: Expr,
+    path: Path,
+    samples: Sequence[Sample],
+    names: Mapping[str, Pair],
+    pairs: bool,
+    sources: Iterable[Sequence[Sample]] = (),
 ) -> Iterator[Edit]:
-    """Edits after which the equation `link` holds at the samples. With `pairs`, they may join two names."""
+    """Edits after which the equation `link` holds at the samples. With `pairs`, they may join two names.
+
+    They may also copy a part of one of the `sources`.
+    """
     stock = _Stock(names)
     for side in (0, 1):
         stock.gather(link.args[side], [sample.child(side) for sample in samples])
+    for source in sources:
+        stock.gather(source[0].expr, source)
     if pairs:
         stock.combine(names)
     for side, penalty in ((1, 0.0), (0, 0.6)):  # the slip is more often in the result than in the start
@@ -75,9 +87,11 @@ class _Stock:
 
     def __init__(self, names: Mapping[str, Pair]) -> None:
         self._parts: dict[tuple[str, ...], Expr] = {}
+        self._directions: dict[tuple[str, ...], tuple[Expr, Pair]] = {}
         for name, values in names.items():
             self._add(variable(name), values)
-            self._add(1 - variable(name), [1 - value for value in values])
+            for shift in _SHIFTS:
+                self._add(shift(variable(name)), list(map(shift, values)))
 
     def combine(self, names: Mapping[str, Pair]) -> None:
         parts = [(ONE, [arb(1), arb(1)]), *((variable(name), values) for name, values in names.items())]
@@ -86,7 +100,7 @@ class _Stock:
                 self._add(join(first, second), list(map(join, xs, ys)))
 
     def gather(self, expr: Expr, samples: Sequence[Sample]) -> None:
-        if expr.free and leaves(expr) <= MAX_LEAVES:
+        if expr.free and leaves(expr) <= MAX_COPIED_LEAVES:
             self._add(expr, [sample.value() for sample in samples])
         for index in range(len(expr.args)) if _is_transparent(expr) else ():
             self.gather(expr.args[index], [sample.child(index) for sample in samples])
@@ -94,9 +108,17 @@ class _Stock:
     def find(self, values: Pair) -> Expr | None:
         return self._parts.get(_key(values))
 
+    def find_multiple(self, values: Pair) -> Expr | None:
+        """A whole multiple of a part, such as the 2*x that the chain rule brings."""
+        part, own = self._directions.get(_key([values[0] / values[1]]), (None, values))
+        count = _constant(list(map(operator.truediv, values, own))) if part else None
+        return times(number(count), part) if part and count and count > 1 and count.denominator == 1 else None
+
     def _add(self, expr: Expr, values: Pair) -> None:
         if all(map(arb.is_finite, values)):
-            self._parts.setdefault(_key(values), expr)
+            if leaves(expr) < leaves(self._parts.setdefault(_key(values), expr)):
+                self._parts[_key(values)] = expr
+            self._directions.setdefault(_key([values[0] / values[1]]), (expr, values))
 
 
 def _key(values: Pair) -> tuple[str, ...]:
@@ -116,7 +138,8 @@ def _descend(
     values = [sample.value() for sample in samples]
     for cost, new in _fits(expr, parent, values, needed, stock):
         if new != expr:  # a tiny gap makes every part seem to fit as it is
-            yield path, cost + leaves(expr) / 1000, new  # of equal edits, the one with the smallest part
+            # Of equal edits, one that shortens the formula, and then the one with the smallest part.
+            yield path, cost + leaves(expr) / 1000 - (leaves(new) < leaves(expr)) / 100, new
     if not (expr.args and _is_transparent(expr)):
         return
     children = [[sample.child(index) for sample in samples] for index in range(len(expr.args))]
@@ -178,12 +201,12 @@ def _fits(expr: Expr, parent: Op, values: Pair, needed: Pair, stock: _Stock) -> 
     size, constant = leaves(expr), _constant(needed)
     if constant is not None:
         yield from _to_constant(expr, parent, constant)
-    if constant == 0:  # any other way to make a part 0 is no small change
+    if constant == 0 or (constant and expr.free):  # any other way to make a part constant is no small change
         return
     ratio, excess = each(operator.truediv), each(operator.sub)
     exponent = each(lambda new, old: new.log() / old.log())
     yield from _by_constants(expr, parent, _constant(ratio), _constant(excess))
-    if size <= MAX_LEAVES and _constant(each(operator.mul)) == 1:
+    if (size <= MAX_LEAVES or expr.op is Op.DIV) and _constant(each(operator.mul)) == 1:
         yield NUMBER + 0.5, expr.args[1] / expr.args[0] if expr.op is Op.DIV else 1 / expr
     if expr.free and expr.op is not Op.POW and _constant(each(lambda new, old: new / (old * old))) == 1:
         yield NUMBER + 0.5, expr**2
@@ -199,8 +222,9 @@ def _fits(expr: Expr, parent: Op, values: Pair, needed: Pair, stock: _Stock) -> 
         (expr.op is not Op.POW, exponent, lambda part: expr**part),
     ]
     for rank, (is_natural, wanted, insert) in enumerate(insertions):
-        if is_natural and (part := stock.find(wanted)):
-            yield INSERTION + leaves(part) / 2 + rank / 50, insert(part)
+        if is_natural and (part := stock.find(wanted) or stock.find_multiple(wanted)):
+            weight = min(leaves(part) / 2, 1.5 + leaves(part) / 100)  # a bracket is dropped as a whole
+            yield INSERTION + weight + rank / 50, insert(part)
 
 
 def _to_constant(expr: Expr, parent: Op, constant: Fraction) -> Iterator[tuple[float, Expr]]:

@@ -7,32 +7,33 @@ from dataclasses import dataclass, replace
 from itertools import filterfalse, islice
 from random import Random
 
-from numeric.balls import working_precision
+from numeric.balls import ball, working_precision
 from proofs_check.notation import described, plain
 from proofs_check.prover.attempt import Attempt
-from proofs_check.prover.enclosure import gap
-from proofs_check.prover.facts import Facts
-from proofs_check.prover.kernel import decide, proves
+from proofs_check.prover.enclosure import Evaluator, gap
+from proofs_check.prover.facts import CALCULUS, Facts
+from proofs_check.prover.kernel import decide
 from proofs_check.prover.proof import Budget, OutOfSteps
 from proofs_check.prover.repairs.assumptions import definedness, ordinary_domains
+from proofs_check.prover.repairs.conditions import is_soon_proved, sufficient
 from proofs_check.prover.repairs.edits import REVERSED, WEAK, Edit, leaves, part_at, plus
 from proofs_check.prover.repairs.equations import equation_edits
-from proofs_check.prover.witness import find_counterexample, find_example
+from proofs_check.prover.witness import find_example
 from proofs_check.prover.witness.isolation import factors
 from proofs_check.prover.witness.problem import Outlook, Problem, assuming
 from proofs_check.prover.witness.screen import SCREEN_BITS
 from proofs_check.prover.witness.search import mixture, samples
 from proofs_check.results import Result, Verdict
 from proofs_check.spelling import MARKED
-from proofs_check.statement import BINDERS, PIECEWISE, Expr, Op, Statement, node, variable
+from proofs_check.statement import BINDERS, ONE, PIECEWISE, Expr, Op, Statement, node, variable
 
 MAX_EDITS, PROOF_ATTEMPTS = 12, 3
 SURVEY_POINTS = 8
-FINE_BITS = 2048  # enough to see a slip in a term as small as exp(-1000)
 ALGEBRA_STEPS = 500
 MIN_LEAVES_TO_MEND = 5
 MAX_DROPPED_LEAVES = 8
 MAX_MENDING_COST = 4.7
+ROUNDING = 0.11  # as in 0.3 for 1/3
 
 
 @dataclass(frozen=True)
@@ -67,7 +68,7 @@ def mend_equivalence(statement: Statement) -> Repair | None:
     kept = (each for each in others if each.op is Op.EQ)
     for edit in _slips(replace(statement, claim=claim, assumptions=(*kept, tie))):
         mended = edit.applied(statement)
-        if _sufficient(mended) is not None and (
+        if sufficient(mended) is not None and (
             repair := _repair(statement, edit)
             or _refuted(_converse(statement), mended, edit.described(statement))
         ):
@@ -82,7 +83,7 @@ def reverse(statement: Statement) -> Repair | None:
     expanded = statement.expanded()
     defined = assuming(statement, *definedness(node(Op.AND, expanded.claim, *expanded.assumptions)))
     for op in dict.fromkeys((opposite, WEAK.get(opposite, opposite))):
-        if _is_soon_proved(mended := replace(defined, claim=node(op, *statement.claim.args))):
+        if is_soon_proved(mended := replace(defined, claim=node(op, *statement.claim.args))):
             return _refuted(defined, mended, f"reverse the inequality: {plain(mended.claim)}")
     return None
 
@@ -91,7 +92,7 @@ def _picks_a_root(statement: Statement) -> bool:
     """Whether the claim is one solution of the equation that is assumed last."""
     if not statement.assumptions or statement.assumptions[-1].op is not Op.EQ:
         return False
-    return _sufficient(_converse(statement)) is not None
+    return sufficient(_converse(statement)) is not None
 
 
 def _converse(statement: Statement) -> Statement:
@@ -104,7 +105,7 @@ def _without_identities(statement: Statement) -> Statement:
 
     def is_identity(relation: Expr) -> bool:
         alone = replace(statement, claim=relation, assumptions=())
-        return relation.op is Op.EQ and _is_soon_proved(assuming(alone, *definedness(alone.expanded().claim)))
+        return relation.op is Op.EQ and is_soon_proved(assuming(alone, *definedness(alone.expanded().claim)))
 
     return replace(statement, assumptions=tuple(filterfalse(is_identity, statement.assumptions)))
 
@@ -116,27 +117,60 @@ def _slips(statement: Statement) -> list[Edit]:
         return []
     expanded = ordinary.expanded()
     closed = replace(expanded, claim=_closed(expanded.claim, expanded))
-    ops = {part.op for part in closed.claim.walk()}
-    is_fine = Op.EXP in ops and ops.isdisjoint(BINDERS - {Op.DIFF})  # fine quadrature would be slow
-    with working_precision(FINE_BITS if is_fine else SCREEN_BITS):
-        if _holds_in_places(problem := Problem(closed)):
+    widest = replace(closed, assumptions=statement.expanded().assumptions)
+    with working_precision(SCREEN_BITS):
+        problem = Problem(closed)
+        if _holds_in_places(problem) or (_may_be_negative(statement) and _holds_in_places(Problem(widest))):
             return []
-        edits = list(islice(equation_edits(ordinary, (), problem, widely=False), MAX_EDITS))
+        before = (side for each in statement.expanded().assumptions if each.op is Op.EQ for side in each.args)
+        sources = [_simplified(closed.claim.args[0], closed), *before]
+        edits = list(islice(equation_edits(ordinary, (), problem, False, sources), MAX_EDITS))
     edits += _dropped_term(statement, closed)
     slips = list(islice((edit for edit in edits if _is_slip(edit, statement)), PROOF_ATTEMPTS))
-    left, right = statement.claim.args
-    if left.free != right.free and any(len(set(edit.applied(statement).claim.args)) == 1 for edit in slips):
-        return []  # a copy that only lacks a variable, as a*x is of a*x/(1 + r), has used a premise
-    return slips
+    return [] if any(_explains(edit, statement, slips[0].cost) for edit in slips) else slips
+
+
+def _explains(edit: Edit, statement: Statement, least_cost: float) -> bool:
+    """Whether the edit shows the equation to be no slip: a rounding, or a comparison of two like things."""
+    old, (left, right) = part_at(statement.claim, edit.path), statement.claim.args
+    has_decimal = any(part.op is Op.NUMBER and part.number.denominator > 1 for part in right.walk())
+    ratio = old / edit.new
+    if has_decimal and not ratio.free and abs(ball(Evaluator({}).value_or_nan(ratio)) - 1) < ROUNDING:
+        return True
+    # Nobody meant to write x = x. A copy that only lacks a variable, as a*x is of a*x/r, has used a premise.
+    is_likely = edit.cost < least_cost + (0.1 if left.free == right.free else 1)
+    return is_likely and len(set(edit.applied(statement).claim.args)) == 1
 
 
 def _dropped_term(statement: Statement, closed: Statement) -> list[Edit]:
-    """The edit that adds what the right side lacks, if that is one product, which no premise makes 0."""
+    """The edit that adds what the right side lacks, if that is one product."""
     right, missing = statement.claim.args[1], _simplified(gap(closed.claim), closed)
-    sums = {each for each in factors(missing) if each.op is Op.ADD}
-    if missing.free and sums <= set(factors(right)) and leaves(missing) <= MAX_DROPPED_LEAVES:
+    if missing.free and missing.op is not Op.ADD and leaves(missing) <= MAX_DROPPED_LEAVES:
         return [Edit(MAX_MENDING_COST, (1,), plus(right, missing))]
     return []
+
+
+def _may_vanish(term: Expr, side: Expr) -> bool:
+    """Whether a premise could make the term 0, and not also a term that the side has kept."""
+    kept = {
+        _outline(each)
+        for whole in side.walk()
+        if whole is side or whole.op is Op.ADD
+        for part in _terms(whole)
+        for each in factors(part)
+    }
+    return any(
+        each.op in (Op.ADD, Op.CALL, *BINDERS) and _outline(each) not in kept for each in factors(term)
+    )
+
+
+def _terms(expr: Expr) -> tuple[Expr, ...]:
+    return expr.args if expr.op is Op.ADD else (expr,)
+
+
+def _outline(expr: Expr) -> frozenset[Expr]:
+    """The same for a - c and for c - a."""
+    return frozenset(term.args[0] if term.op is Op.NEG else term for term in _terms(expr))
 
 
 def _closed(expr: Expr, expanded: Statement) -> Expr:
@@ -147,7 +181,7 @@ def _closed(expr: Expr, expanded: Statement) -> Expr:
 
 
 def _repair(statement: Statement, edit: Edit) -> Repair | None:
-    if (conditions := _sufficient(mended := edit.applied(statement))) is None:
+    if (conditions := sufficient(mended := edit.applied(statement))) is None:
         return None
     return _refuted(statement, mended, edit.described(statement), *conditions)
 
@@ -165,35 +199,6 @@ def _refuted(statement: Statement, mended: Statement, hint: str, *conditions: Ex
     return None
 
 
-def needs(statement: Statement) -> tuple[str, ...] | None:
-    """Conditions of definedness or positivity, none to spare, under which the statement is proved."""
-    kept = _sufficient(statement)
-    if kept is None:
-        return None
-    if not kept or _is_proved(statement):
-        return ()
-    # Failing to prove is slow, so the prover's full effort is spent only if the statement took it.
-    holds = _is_soon_proved if proves(assuming(statement, *kept)) else _is_proved
-    for condition in sorted(kept, key=leaves, reverse=True):
-        fewer = [other for other in kept if other != condition]
-        if holds(assuming(statement, *fewer)):
-            kept = fewer
-    return tuple(map(plain, kept))
-
-
-def _sufficient(statement: Statement) -> list[Expr] | None:
-    domains = ordinary_domains(statement.expanded())
-    return next((conditions for conditions in domains if _is_proved(assuming(statement, *conditions))), None)
-
-
-def _is_proved(statement: Statement) -> bool:
-    return decide(statement, repair=False).verdict is Verdict.PROVED
-
-
-def _is_soon_proved(statement: Statement) -> bool:
-    return find_counterexample(statement.expanded()) is None and proves(statement)
-
-
 def _holds_in_places(problem: Problem) -> bool:
     """Whether the equation is true on a region, so that a condition may be all it lacks."""
     # Without a kink a tie is an accident of the point, or a difference too small to see.
@@ -201,6 +206,11 @@ def _holds_in_places(problem: Problem) -> bool:
         return False
     leads = samples(problem, mixture(Random(4), 0, 0, 1, 0), SURVEY_POINTS, SURVEY_POINTS * problem.cost)
     return any(values is not None and problem.outlook(values) is Outlook.TOO_CLOSE for _, values in leads)
+
+
+def _may_be_negative(statement: Statement) -> bool:
+    """Nobody takes the absolute value of what is known to be positive."""
+    return any(part.op is Op.ABS for part in statement.expanded().claim.walk())
 
 
 def _may_kink(part: Expr) -> bool:
@@ -213,16 +223,25 @@ def _is_slip(edit: Edit, statement: Statement) -> bool:
     side, old = statement.claim.args[edit.path[0]], part_at(statement.claim, edit.path)
     is_named = statement.claim.args[0].op in (Op.VARIABLE, Op.CALL, *BINDERS)
     is_trivial = is_named and old == side and edit.new in statement.claim.args  # it leaves `x = x`
-    if edit.cost > MAX_MENDING_COST or is_trivial:
+    is_large = leaves(edit.new) - leaves(old) >= max(4, leaves(side))
+    if edit.cost > MAX_MENDING_COST or is_trivial or is_large:
         return False
     if leaves(side) < 2:  # a lone name or number is easily a premise, unless it could not matter
+        if statement.claim.args[0].op in CALCULUS and edit.new in (1 / side, -side):
+            return True
         idle = statement.expanded().claim.args[1].free - _live_names(statement)
         return bool(idle) and edit.path[0] == 1 and leaves(edit.new) < 2
     # To lose a variable, or to put an expression in new ones for a name or a number, is to use what the
     # author assumed of them.
     gained = edit.new.free - replace(statement, claim=side).expanded().claim.free - side.free
     solves = not old.args and edit.new.op is Op.ADD and (old.op is Op.NUMBER or old not in edit.new.args)
-    if len(gained) > 1 or (gained and solves):
+    if (gained and not old.free and old != ONE) or (old.free and not edit.new.free and leaves(edit.new) > 1):
+        return False  # to write 2 for n is to take a special case, and x = 1/2 solves a condition
+    added = [term for term in _terms(edit.new) if term not in _terms(old)]
+    if set(_terms(old)) < set(_terms(edit.new)):  # a dropped term, unless a premise made it 0
+        if any(_may_vanish(term, side) for term in added) or (gained and solves):
+            return False
+    elif len(gained) > 1 or (gained and solves):
         return False
     mistyped = {old.name} if edit.path[0] == 1 and _is_mistyped(old, edit.new) else set()
     return _live_names(statement) - mistyped <= _live_names(edit.applied(statement))

@@ -1,0 +1,78 @@
+"""Without directives: what is a slip, and what only looks like one."""
+
+import pytest
+
+from proofs_check.auditing import audit
+
+
+@pytest.mark.parametrize(
+    ("text", "repair"),
+    [
+        (r"\[ \int_0^T e^{-3000rt}dt = \frac{1 + e^{-3000rT}}{3000r} \]", "1 - exp"),
+        (r"\[ \frac{d}{d\sigma}\frac{1}{1+k\sigma^2} = -\frac{k}{(1+k\sigma^2)^2} \]", "2*k*sigma"),
+        (r"\[ M := (a-c-t)^2 = (a-c)^2 + t^2 \]", "2*t"),
+        (r"\[ \frac{d}{dq}[q^2 + abq] = 2q \]", "a*b"),
+        (r"\[ \frac{d}{dx} Ax^a = aAx \]", "x^(a - 1)"),
+        (r"\[ \sum_{j=0}^\infty s\rho^{2j} = \frac{s}{(1-\rho)^2} \]", "1 - rho^2"),
+        (r"\[ G := p - a(m + k - p) = p - am + ak - ap \]", "- a*k + a*p"),
+        (
+            r"\[ x := \frac{1-d_2}{1-d_1d_2} \] \[ y := 1 - x = \frac{d_1(1-d_2)}{1-d_1d_2} \]",
+            "d_2*(1 - d_1)",
+        ),
+        (r"\[ R := na + na/b \] \[ R = \frac{abn}{1+b} \]", "a*(1 + b)*n/b"),
+        (r"\[ \int_0^\infty t\lambda e^{-\lambda t}dt = \lambda \]", "1/lambda"),
+        (r"\[ y := \frac{b}{b-1}I \] \[ G := y - I \] \[ G = I/b \]", "y/b"),
+        (r"\[ s A k^a = (n+d)k \iff k^{1-a} = \frac{A}{n+d} \]", "s*A"),
+        (r"\[ \frac{d}{dq}[qP(q)] = P(q) - qP'(q) \]", "sign of q*P'(q)"),
+        (r"\[ 2F = a \Rightarrow F = a/2 \] \[ \frac{d}{dq}[q^3 - F] = 2q^2 \]", "3*q^2"),
+        (r"\[ q := a/2 \] \[ R := bq^2 \] In this case \[ R = ba^2/2 \]", "replace 2 by 4"),
+        (r"\[ q = \frac{a-c}{2b} \] The firm sells \[ q = \frac{a+c}{2b} \]", "a - c"),
+        (r"The budget constraint gives \[ c := (1-x)(y+z) = y + z - xy + xz \]", "sign of x*z"),
+        (r"\[ p := a/2 \] She solves for the best $w$ given \[ M := w(a-p) = wa/4 \]", "replace 4 by 2"),
+        ("Let $0<p<1$.\nLet $a>c$.\n" r"\[ S = \frac{(a-c)(1-p)}{b} < 0 \]", "> 0"),
+        (r"It is an approximation. \section{Fees} We turn to fees. So \[ n = A(1+r)/A - f = r - f \]", "1"),
+    ],
+)
+def test_slips(results, text, repair):
+    *_, slip = results(text)
+    assert slip.verdict == "refuted"
+    assert repair in slip.hint
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"She is indifferent: \[ u := v - tx = v - t(1-x) \]",
+        r"The market clears: \[ D := \frac{w}{p} = \frac{1-w}{p} \]",
+        r"\[ u := 3m + (1-m) = 2m + 2(1-m) \]",
+        r"\[ Z := a - p_1 + bp_2 = a - p_2 + bp_1 \]",
+        r"Stability requires \[ L := 1 + s\phi < 1 \]",
+        r"\[ W(x) := x^2 - kx \] For a maximum we need \[ W''(x) < 0 \]",
+        r"\[ W(x) := x^2 - kx \] In the second period it is \[ W(x) = x^2 - kx - k \]",
+        r"\[ x := \frac{V}{n} \] \[ X := x + V = \frac{V}{2} + V \]",
+        r"\[ Y = K^aL^g \] Under constant returns, \[ \frac{\partial Y}{\partial L} = (1-a)\frac{Y}{L} \]",
+        r"\[ y := \frac{x}{3} + \frac{x}{2} = 0.83x \]",
+        r"\[ y := \frac{1.05^2 \cdot 100}{1.02} = 108.1 \]",
+        r"Up to a positive factor, \[ \frac{d}{dz}\frac{z}{1+z^2} = 1 - z^2 \]",
+        r"\[ M := p + p/h = p - p/|h| \]",
+        r"\[ S := (a - 2bq - c)k + q^2 - 2q = q(q - 2) \]",
+        r"As $F'(v)$ is even, \[ G := 2F(-v) + v = v + 2F(v) \]",
+        "If $R < G$ wealth is infinite.\nIf $G < R$ it is finite.\n" r"\[ 0 < x < G/R < 1 \]",
+        r"\[ R := (a+b)q^2 \] Consider \[ R = aq^2 - bq^2 \] \[ \partial_q R = 2(a+b)q \]",
+    ],
+)
+def test_look_alikes(write, text):
+    summary = audit(write(text), timeout=60).summary
+    assert not summary.get("refuted")
+    assert not summary.get("unread")
+
+
+def test_a_premise_that_is_nearly_an_identity_is_given_with_the_edit(results):
+    *_, step = results(r"\[ u := \frac{s}{s+f} \] \[ 1 - u = \frac{s}{s+f} \]")
+    assert step.verdict == "given"
+    assert step.hint.startswith("replace s by f")
+
+
+def test_a_premise_is_not_its_own_condition(results):
+    for result in results(r"Let $a > c$ and $x = 2y$. \[ p > 0 \] \[ a - c > 0 \] \[ 2y = x \]")[::2]:
+        assert (result.verdict, result.needs) == ("given", ())
