@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, field
+from itertools import islice
 
 from proofs_check.reading.errors import ReadError
 from proofs_check.reading.tex import Stream, Tex, braced, commands, joined
@@ -11,6 +13,8 @@ from proofs_check.reading.tex import Stream, Tex, braced, commands, joined
 _XPARSE = re.compile(r"\\If(NoValue|Value|Boolean|Blank)(TF|T|F)")
 _DECLARING = commands("newboolean provideboolean newbool providebool newtoggle providetoggle")
 _SETTING = re.compile(r"\\(?:set(?:boolean|bool|toggle)|(?:bool|toggle)(true|false))")
+_COMPARING = {r"\if": re.compile(r" *(\d)([\d ])"), r"\ifnum": re.compile(r" *(\d+) *= *(\d+)")}
+_LONGEST_TEST = 10  # tokens
 _CHOOSING = commands("ifthenelse ifbool iftoggle ifstrempty ifblank")
 
 
@@ -18,8 +22,11 @@ _CHOOSING = commands("ifthenelse ifbool iftoggle ifstrempty ifblank")
 class Conditionals:
     switches: dict[str, bool] = field(default_factory=lambda: {"true": True, "false": False, "mmode": True})
 
-    def act(self, command: str, stream: Stream) -> bool:
+    def act(self, command: str, stream: Stream, meaning: Callable[[str], str]) -> bool:
         """Set a switch, or leave the chosen text in the stream. False if the command does neither."""
+        if command in _COMPARING and (holds := _compared(command, stream, meaning)) is not None:
+            stream.push(_branches(stream)[not holds])
+            return True
         return self._set(command, stream) or self._choose(command, stream)
 
     def _set(self, command: str, stream: Stream) -> bool:
@@ -79,6 +86,17 @@ class Conditionals:
             return self.switches.get(switch[1])
         empty = re.fullmatch(r"\\(?:isempty\{([^{}]*)\}|equal\{([^{}]*)\}\{\})", test)
         return not (empty[1] or empty[2]) if empty else None
+
+
+def _compared(command: str, stream: Stream, meaning: Callable[[str], str]) -> bool | None:
+    r"""Take the test of `\if1\blind` or `\ifnum\draft=0`, if it compares digits."""
+    ahead = [meaning(token.text) for token in islice(stream.rest, _LONGEST_TEST)]
+    for size in reversed(range(len(ahead))):
+        if test := _COMPARING[command].fullmatch("".join(ahead[:size])):
+            for _ in range(size):
+                stream.take()
+            return test[1] == test[2]
+    return None
 
 
 def _word(stream: Stream) -> str:

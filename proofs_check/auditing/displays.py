@@ -16,10 +16,14 @@ from proofs_check.reading.tex import Tex, joined, outermost, tidied
 _CONDITION = re.compile(r"\(?(if|for|when|whenever|provided|as long as|unless|only|otherwise)\b")
 _JOINING = re.compile(
     r"(and|so|hence|thus|then|therefore|while|i\.e\.|s\.\s?t\.?"
-    r"|subject to|such that)[\s\w,.:]{0,10}|or|where|with"
+    r"|subject to|such that|that is|(which |this )?(gives|yields|means|equals)|giving|yielding"
+    r"|we (have|get|obtain))[\s\w,.:]{0,10}|(or,? )?equivalently|or|where|with"
 )
 _ARROW_WORDS = {"iff": "<=>", "if and only if": "<=>", "implies": "=>", "which implies": "=>"}
 _NUMBERING = re.compile(r"\(([A-Z]?\.?\d+(?:\.\d+)*[a-z']?|[ivx]+|[A-Z]{2,5}|\*+|\\dagger)\)")
+_TAG = re.compile(
+    r"[(\[]([A-Z]{2,5}|\\[A-Za-z]+|[A-Za-z]|\d+)(_\w|_\{[^{}]*\})?[)\]]"
+)  # such as a multiplier
 _RANGE = re.compile(r"([\d.]+(<|\\le ?))?\\?[A-Za-z]+(_\w|_\{\w+\})?(<|>|\\le|\\ge|\\ne|\\in)(?![a-z]).*")
 
 
@@ -107,10 +111,18 @@ class _Gathering:
             run.cased |= bool(piece.signs) and words != "for all"
         elif is_extra and not words and (number := _NUMBERING.fullmatch(joined(piece.tokens))):
             self._labels[piece.row].append(number[1])
+        elif _TAG.fullmatch(joined(piece.tokens)) and (is_extra or _is_tagged(piece, following)):
+            if following and piece.starts_row:
+                following.starts_row = following.comma = True
         elif self._trailing or (is_extra and _is_bracketed_note(piece)):
             if any(token.text in SIGNS for token in piece.tokens):
                 run.conditions.append((piece.row, _side(_unbracketed(piece.tokens))))
-        elif run.tokens and not self._arrow and self._goes_on(piece):
+        elif (
+            run.tokens
+            and not self._arrow
+            and self._goes_on(piece)
+            and not _heads_chain(run, piece, following)
+        ):
             self._extend(piece)
         elif beside and not self._arrow and following and _lists_values(piece, following):
             self._trailing = "remark"
@@ -183,12 +195,32 @@ class _Gathering:
         self._arrow = ""
 
 
+def _heads_chain(run: _Run, piece: Piece, following: Piece | None) -> bool:
+    """Whether the piece is a first side on a row of its own, as the chain before it had."""
+    if (
+        run.open_sign
+        or not (run.states and piece.starts_row)
+        or piece.signs
+        or piece.tokens[0].text in OPERATORS
+    ):
+        return False
+    signed_below = following is not None and following.starts_row and following.signs[:1] == [0]
+    return signed_below and run.rows[0] < run.rows[sign_places(run.tokens)[0]]
+
+
 def _is_bracketed_note(piece: Piece) -> bool:
     """Whether the piece is a note such as `(x > 0)`, and no factor."""
     marks = (*SIGNS, r"\text", r"\ref", r"\eqref")
     opens = piece.tokens[0].text in ("(", "[", r"\eqref")
     unbraced = (piece.tokens[index].text for index in outermost(piece.tokens, brackets=False))
     return opens and not piece.signs and any(text in marks for text in unbraced)
+
+
+def _is_tagged(piece: Piece, following: Piece | None) -> bool:
+    """Whether a whole relation follows the piece that starts its row."""
+    if not (piece.starts_row and following and following.signs) or following.starts_row:
+        return False
+    return following.signs[0] > 0 and following.tokens[0].text not in OPERATORS
 
 
 def _unbracketed(tokens: list[Tex]) -> list[Tex]:

@@ -19,7 +19,7 @@ from proofs_check.auditing.events import (
     Missing,
     Unreadable,
 )
-from proofs_check.auditing.macros import Macros
+from proofs_check.auditing.macros import Macro, Macros
 from proofs_check.auditing.sources import Sources
 from proofs_check.reading.errors import ReadError
 from proofs_check.reading.limits import MAX_LENGTH
@@ -43,6 +43,7 @@ _CLAUSE = re.compile(
     r"(?i)[\s,]*(where|with|since|because|using|as|if|when|for|provided|given|by|the last|here)\b((?!\. ).)*"
 )
 _LONGEST_CLAUSE = 600  # tokens
+_CASES = (r"\[\begin{cases}", r"\end{cases}\]")
 _END_OF_FILE = r"\end of file"
 # The derivatives and brackets of the `physics` package.
 _PHYSICS = r"""
@@ -50,6 +51,7 @@ _PHYSICS = r"""
 \NewDocumentCommand\pdv{s O{} m g g}{\IfValueTF{#5}{\frac{\partial^2 #3}{\partial #4 \partial #5}}
   {\IfValueTF{#4}{\frac{\partial^{#2}#3}{\partial #4^{#2}}}{\frac{\partial^{#2}}{\partial #3^{#2}}}}}
 \NewDocumentCommand\abs{s m}{\left|#2\right|} \newcommand\dd{\mathrm{d}}
+\NewDocumentCommand\qty{g}{\IfValueT{#1}{\{#1\}}} \NewDocumentCommand\eval{m}{\left.#1\right|}
 """
 
 
@@ -59,6 +61,7 @@ def latex_events(sources: Sources) -> list[Event]:
 
 def _file_tokens(text: str, start: int) -> list[Tex]:
     """The tokens outside comments and verbatim text, and one for each directive."""
+    text = re.split(r"(?m)^\\endinput\b", text, maxsplit=1)[0]
     walker, tokens = LatexWalker(text, tolerant_parsing=True), list[Tex]()
     taken = position = 0
     while mark := re.compile(r"[\\%]").search(text, position):
@@ -95,6 +98,11 @@ class Scanner:
         self.reading = [sources.main.resolve()]
         self.packages: set[Path] = set()
         self.environments: list[tuple[str, Macros]] = []
+        self.groups: list[dict[str, Macro] | None] = []
+        self.previous = ""
+        self.hidden: set[str] = set()  # environments
+        self.options: set[str] = set()  # of the class and the packages
+        self.declared_options: dict[str, list[Tex]] = {}
         self.theorem_labels: list[str] = []
         self.prose: list[Tex] = []
         self.cited: list[str] = []
@@ -107,6 +115,7 @@ class Scanner:
             try:
                 for token in self._tokens():
                     self._act(token)
+                    self.previous = token.text if token.text != " " else self.previous
             except ReadError as error:
                 self.events.append(Unreadable("", error))
         return self.events
@@ -140,6 +149,8 @@ class Scanner:
 
     def _act(self, token: Tex) -> None:
         text, stream = token.text, self.stream
+        if text in ("{", "}", r"\begingroup", r"\endgroup"):
+            self._group(text)
         if text[0] not in "\\$":
             self.prose.append(token)
         elif text == "$" and stream.rest and stream.rest[0].text == "$":
@@ -163,6 +174,14 @@ class Scanner:
         else:
             self._command(token)
 
+    def _group(self, mark: str) -> None:
+        """A macro that a group redefines gets its old meaning back. A command's argument is no group."""
+        if mark in ("{", r"\begingroup"):
+            is_argument = mark == "{" and re.match(r"\\(?!begin |end )|[}\]]", self.previous)
+            self.groups.append(None if is_argument else self.macros.table)
+        elif self.groups and (outer := self.groups.pop()) and outer is not self.macros.table:
+            self.macros.table = self.macros.table | outer
+
     def _command(self, token: Tex) -> None:
         text = token.text
         if text in _SECTIONS:
@@ -178,13 +197,22 @@ class Scanner:
         elif text in _INPUTS:
             self._input(token)
         elif text in _PACKAGES:
-            self.stream.optional()
+            self.options.update(_labels(self.stream.optional() or []))
             for name in reversed(self._word().split(",")):
                 if (path := self._find(name.strip(), _PACKAGES[text])) and path not in self.packages:
                     self.packages.add(path)
                     self.stream.push(_file_tokens(*self.sources.read(path)))
                 elif name.strip() == "physics":
                     self.stream.push([Tex(each.text, token.at) for each in tex_tokens(_PHYSICS)])
+        elif text == r"\DeclareOption" and not self.stream.accept("*"):
+            name = self._word()
+            self.declared_options[name] = self.stream.argument()
+        elif text in (r"\ExecuteOptions", r"\ProcessOptions"):
+            chosen = _labels(self.stream.argument()) if text == r"\ExecuteOptions" else self.options
+            bodies = (body for name, body in self.declared_options.items() if name in chosen)
+            self.stream.push([token for body in bodies for token in body])
+        elif text == r"\excludecomment":
+            self.hidden.add(self._word())
         elif text == _END_OF_FILE:
             self.reading.pop()
 
@@ -213,6 +241,17 @@ class Scanner:
         stream.push([*_file_tokens(*self.sources.read(path)), Tex(_END_OF_FILE, token.at)])
 
     def _begin(self, token: Tex, name: str) -> None:
+        if name in self.hidden:
+            while self.stream.rest and (self.stream.take().text != r"\end" or self._word() != name):
+                pass
+            return
+        if name == "numcases":
+            side, rows = self.stream.argument(), self._formula(token, r"\end numcases")
+            opening, closing = ([Tex(each.text, token.at) for each in tex_tokens(text)] for text in _CASES)
+            self.stream.push(
+                [*opening[:1], *side, *opening[1:], *(row for row in rows if row.text != "$"), *closing]
+            )
+            return
         if re.fullmatch(DISPLAYS, name):
             if name.startswith(("alignat", "IEEE", "empheq")):
                 self.stream.optional()

@@ -12,6 +12,7 @@ from proofs_check.reading.tex import (
     braced,
     joined,
     split,
+    tex_tokens,
     tidied,
 )
 
@@ -20,6 +21,7 @@ _LAYOUTS = re.compile(
     r"split|aligned|alignedat|gathered|multlined|array|(align|gather|eqnarray)\*?|[dr]?cases"
 )
 _ITALIC_WORDS = frozenset({"and", "or", "if", "for", "when", "where", "with", "otherwise", "since", "then"})
+_TYPED = {"<=>": r"\iff", "=>": r"\Rightarrow", "s.t.": r"\text{s.t.}", "i.e.": r"\text{i.e.}"}
 _LONGEST_WORD = 10
 
 
@@ -29,7 +31,12 @@ def with_whole_signs(tokens: list[Tex]) -> list[Tex]:
     for token in stream:
         if token.text == ":":
             stream.accept("&")
-        if token.text + stream.peek() in (":=", "=:", "<=", ">="):
+        ahead = token.text + (joined(islice(stream.rest, 3)) if token.text in "<=si" else "")
+        if typed := next((each for each in _TYPED if ahead.startswith(each)), None):
+            paired += tidied(Tex(each.text, token.at) for each in tex_tokens(_TYPED[typed]))
+            for _ in typed[1:]:
+                stream.take()
+        elif token.text + stream.peek() in (":=", "=:", "<=", ">="):
             paired.append(Tex(token.text + stream.take().text, token.at))
         elif token.text == "{" and stream.peek() in ("}", *SIGNS) and len(stream.rest) > 1:
             inside = stream.until("}")
@@ -100,7 +107,7 @@ def unwrapped(tokens: list[Tex]) -> list[Tex]:
         )
         if (one_brace or layout.endswith("cases")) and rows and all(row[0].text in SIGNS for row in rows):
             # The brace of `x {= 0 if ..., < 0 if ...}` stands for one relation to each row.
-            side = split(flat, r"\\", *SIGNS)[-1]
+            side, rows = split(flat, r"\\", *SIGNS)[-1], list(map(_conditional, rows))
             stream.push(
                 [*rows[0], *(each for row in rows[1:] for each in (Tex(r"\\", token.at), *side, *row))]
             )
@@ -114,6 +121,15 @@ def unwrapped(tokens: list[Tex]) -> list[Tex]:
             cases = [Tex(letter, token.at) for letter in "cases"]
             flat += _environment(cases if one_brace else name, list(body), token.at)
     return flat
+
+
+def _conditional(row: list[Tex]) -> list[Tex]:
+    """A row of cases, with "if" before its condition."""
+    value, *cells = split(row, "&")
+    if not (len(value) > 1 and cells and cells[0]) or cells[0][0].text == r"\text":
+        return row
+    word = [Tex(token.text, cells[0][0].at) for token in tex_tokens(r"\text{if}")]
+    return [*value, *word, *row[len(value) + 1 :]]
 
 
 def _environment(name: list[Tex], body: list[Tex], at: int) -> list[Tex]:

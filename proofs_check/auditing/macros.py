@@ -96,8 +96,11 @@ class Macros:
             elif text in _FRACTIONS:
                 _brace_arguments(stream)
                 yield token
-            elif not (self._learn(text, stream) or self.conditionals.act(text, stream)):
+            elif not (self._learn(text, stream) or self.conditionals.act(text, stream, self._meaning)):
                 yield token
+
+    def _meaning(self, text: str) -> str:
+        return joined(macro.body) if (macro := self.table.get(text)) else text
 
     def call(self, macro: Macro, stream: Stream, token: Tex) -> None:
         arguments = [parameter.take(stream) for parameter in macro.parameters]

@@ -37,7 +37,7 @@ def markdown_events(sources: Sources) -> list[Event]:
             for line in re.finditer(r"[^\s@].*", piece["comment"]):
                 tokens.append(Tex(DIRECTIVE + line[0], start + piece.start("comment") + line.start() - 2))
         elif formula := piece["display"] or piece["inline"]:
-            formula = _delimited(re.sub(r"(?<!\\)%[^\n$]*", _blank, formula))
+            formula = _delimited(re.sub(r"(?<!\\)(%[^\n$]*|\\(?=[_*]))", _blank, formula))
             tokens += _tagged(formula, piece["tag"] or piece["anchor"], at)
     tokens += tex_tokens(text[taken:], start + taken)
     return Scanner(sources).scan([Tex(_MARKS.get(text, text), at) for text, at in tokens])
@@ -67,7 +67,9 @@ def _blank(match: re.Match[str]) -> str:
 
 def _without_markup(text: str) -> str:
     """The text with code and quotation marks blanked, and every other character in its place."""
-    lines = re.sub(f"[{''.join(_MARKS)}]", " ", text).split("\n")
+    # Some dialects escape the backslash of a display's delimiters.
+    unescaped = re.sub(r"(?ms)^( *)\\(\\\[(?:(?!\n\s*\n).){1,5000}?)\\(\\\] *)$", r"\1 \2 \3", text)
+    lines = re.sub(f"[{''.join(_MARKS)}]", " ", unescaped).split("\n")
     in_display = [False]
     for line in lines:
         in_display.append(in_display[-1] ^ (line.count("$$") % 2 == 1))

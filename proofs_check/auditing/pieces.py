@@ -9,6 +9,7 @@ from itertools import islice, takewhile
 
 from proofs_check.auditing.layouts import unwrapped, with_whole_signs
 from proofs_check.auditing.signs import ARROWS, GAPS, OPERATORS, SIGNS, outer_places, sign_places
+from proofs_check.auditing.spacing import with_gaps
 from proofs_check.reading.latex_names import UPRIGHT
 from proofs_check.reading.tex import (
     Stream,
@@ -18,8 +19,13 @@ from proofs_check.reading.tex import (
     outermost,
     tidied,
 )
+from proofs_check.spelling import GREEK
 
 _SPOKEN = {r"\forall": " for all", r"\because": " since"}
+_OPERAND = re.compile(
+    rf"[A-Za-z(\[]|\\(frac|sqrt|ln|log|exp|sum|int|bar|hat|tilde|{'|'.join(sorted(GREEK))})"
+)
+_OPERATOR_WORDS = ("E", "Var", "Cov", "Pr", "d", "ln", "log", "exp", "max", "min", "lim", "plim")
 _LONGEST_ROW = 600  # tokens
 _LITTLE_WORDS = re.compile(
     r"(?i)(and|or|if|iff|for|when|where|with|so|then|thus|hence|therefore|by|as|since|at|on|in|using|from)\b"
@@ -48,7 +54,7 @@ class Piece:
 
 def cut(display: list[Tex]) -> tuple[list[Piece], list[list[str]]]:
     """The display's pieces, and the labels of each row."""
-    tokens = with_whole_signs(unwrapped(tidied(display, keep=GAPS | {"&", r"\label", r"\tag"})))
+    tokens = with_whole_signs(unwrapped(tidied(with_gaps(display), keep=GAPS | {"&", r"\label", r"\tag"})))
     outer, unbraced = set(outer_places(tokens)), set(outermost(tokens, brackets=False))
     pieces, labels, columns = [Piece(0, starts_row=True)], [list[str]()], 0
 
@@ -74,10 +80,12 @@ def cut(display: list[Tex]) -> tuple[list[Piece], list[list[str]]]:
         elif text in ("&", *GAPS) and index in unbraced:
             columns += text == "&"
             pieces[-1].indent += not pieces[-1].tokens
-            if index in outer and (text != "&" or columns % 2 == 0):
+            if index in outer and (text != "&" or columns % 2 == 0 or _ends_cell(pieces[-1], stream.peek())):
                 gap().column = columns // 2
         elif index not in outer or (text == "," and _separates_thousands(tokens[index - 1 : index + 4])):
             pieces[-1].tokens.append(token)
+        elif text == "." and pieces[-1].tokens and _OPERAND.fullmatch(stream.peek()):
+            pieces[-1].tokens.append(Tex(r"\cdot", token.at))
         elif text in ",;" or (text == "." and not stream.peek().isdigit()):
             gap().comma = True
         elif text in ARROWS:
@@ -86,7 +94,7 @@ def cut(display: list[Tex]) -> tuple[list[Piece], list[list[str]]]:
             gap().words += _SPOKEN[text]
         elif text == r"\exists":
             gap().hedged = True
-        elif text == ":" and not _is_signature(stream):
+        elif text == ":" and _parts_at_colon(pieces[-1], stream):
             gap()
             if len(pieces) > 1 and not pieces[-2].signs:
                 pieces[-2].tokens, pieces[-2].words = [], pieces[-2].words or "tag"  # as in "c_t: ..."
@@ -108,6 +116,12 @@ def cut(display: list[Tex]) -> tuple[list[Piece], list[list[str]]]:
     return [piece for piece in pieces if piece.tokens or piece.words or piece.arrow], labels
 
 
+def _ends_cell(piece: Piece, following: str) -> bool:
+    """Whether an & stands after a whole relation, and so aligns nothing within it."""
+    ends = (piece.tokens[-1].text if piece.tokens else "", following)
+    return bool(sign_places(piece.tokens)) and not any(end in SIGNS or end in OPERATORS for end in ends)
+
+
 def _signs_ahead(stream: Stream) -> list[str]:
     """The relation signs before the next break."""
     ahead = list(islice(stream.rest, _LONGEST_ROW))
@@ -117,9 +131,13 @@ def _signs_ahead(stream: Stream) -> list[str]:
     ]
 
 
-def _is_signature(stream: Stream) -> bool:
-    r"""Whether the colon just taken is that of `f: X \to Y`."""
-    return _signs_ahead(stream) in ([r"\to"], [r"\mapsto"])
+def _parts_at_colon(before: Piece, stream: Stream) -> bool:
+    r"""Whether the colon just taken ends a tag or a case, and is no ratio and no `f: X \to Y`."""
+    signs = _signs_ahead(stream)
+    is_ratio = sign_places(before.tokens) and (
+        stream.peek().isdigit() or not (signs or stream.peek() in ("", r"\\", "&"))
+    )
+    return not is_ratio and signs not in ([r"\to"], [r"\mapsto"])
 
 
 def _leads_to_relation(before: Piece, stream: Stream) -> bool:
@@ -136,11 +154,15 @@ def _is_remark(command: str, words: str, before: str, following: str) -> bool:
     r"""Whether these words comment on the formula. `\text{marginal cost} - c` is a term of it."""
     if _LITTLE_WORDS.match(words.strip()):
         return command == r"\text" or bool(_LITTLE_WORDS.fullmatch(words.strip()))
+    if words.strip() in _OPERATOR_WORDS:
+        return False
     if command != r"\text" or re.search(r"\\(?!(eq|c|auto)?ref|cite|emph|text|[,;&%# ])", words):
         return False
     is_phrase = re.fullmatch(r"\s*[A-Za-z][\w ]*", words)
     if before in (*SIGNS, *OPERATORS):
         return not is_phrase and following not in (*SIGNS, *OPERATORS) and words.strip().startswith("(")
+    if words.isalnum() and before in ("", "&"):  # a label is set off from its formula, as \text{E} x is not
+        return following in ("", ":", ",", r"\\", r"\text", *GAPS, *ARROWS)
     if is_phrase and before in ("", "&"):
         return following not in (*SIGNS, *OPERATORS, "&", "(", "[", r"\{", "'", "_", "^")
     return not (words.isalnum() or (is_phrase and following in OPERATORS))

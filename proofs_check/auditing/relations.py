@@ -63,6 +63,8 @@ def _read_link(scope: Scope, left: Side, link: Link, strict: bool) -> Expr:
         raise ReadError(f"the relation `{link.sign}` is not supported", link.at)
     if error := left.error or link.right.error:
         raise error
+    if len(left.parts) > 1 and not left.uses:
+        raise ReadError("numbers stand between commas: decimals take a point", place(left.parts[1]))
     if len(link.right.parts) != 1:
         raise ReadError("a list stands where one value is needed", place(link.right.parts[1]))
     [right], relations = link.right.parts, list[Expr]()

@@ -25,7 +25,8 @@ SIGNS = {
         sign: sign
         for sign in commands(
             "approx simeq sim cong propto to mapsto ll gg gtrless lessgtr gtreqless lesseqgtr gtreqqless "
-            "lesssim gtrsim succ prec succeq preceq succsim subset subseteq supset supseteq notin"
+            "lesssim gtrsim succ prec succeq preceq succsim subset subseteq supset supseteq notin "
+            "nleq ngeq nless ngtr lneq gneq lneqq gneqq eqsim asymp nsim ncong subsetneq precsim perp"
         )
     },
 }

@@ -4,17 +4,19 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 
 from lark import Token
 
+from proofs_check.auditing.arrays import arrays
 from proofs_check.auditing.events import Chain, Directive, Display, Event, Inline
-from proofs_check.auditing.unjudged import LANDAU, kind_of_object
+from proofs_check.auditing.unjudged import LANDAU
 from proofs_check.auditing.words import join_words
 from proofs_check.reading.grammar import (
     Part,
     Use,
     children,
+    contents,
     core,
     differentiated,
     factors,
@@ -23,13 +25,17 @@ from proofs_check.reading.grammar import (
     name_of,
     uses,
 )
-from proofs_check.reading.names import Name
+from proofs_check.reading.names import EXPECTATION, Name
 from proofs_check.reading.premises import head
 from proofs_check.reading.scope import Scope
 from proofs_check.spelling import GREEK
+from proofs_check.statement import Expr, Op, links
 
 _GREEK = re.compile("|".join(sorted(GREEK)))
 _WORD = re.compile("(?=.*[aeou])[A-Za-z][a-z]{2,}")
+_EFFORT = re.compile(
+    r"(?i:effort|education|exchange rate|emission|endowment)s?( level)?,? (is |of )?\$e\b(?!\^)"
+)
 _SIGNATURE = re.compile(r"\\?([A-Za-z]+)(\(\\cdot|:.)")  # F(\cdot), or F: X \to Y
 
 
@@ -63,8 +69,12 @@ def scope_from(events: list[Event]) -> Scope:
     shifted = {use.name.stem for use in every_use if re.search(r"[a-z][+-]\w", use.name.subscript)}
     scope.indexed = (scope.recurring | shifted) - scope.calls.keys()
     scope.differences = set(_differences(chains)) - set(re.findall(r"[A-Za-z]+", " ".join(directives)))
-    scope.arrays = set(_arrays(chains, every_use))
-    scope.e_is_effort = any(map(_shows_effort, every_use)) or any(map(_defines_e, chains))
+    for name, x in _dependence(chains, every_use, scope.calls):
+        scope.dependence[name] = scope.dependence.get(name, frozenset()) | {x}
+    scope.operators = _operators(_uses(filter(_shows, chains)))
+    prose = " ".join(formula.prose for formula in formulas if isinstance(formula, Display))
+    scope.arrays = set(arrays(chains, prose))
+    scope.e_is_effort = any([*map(_shows_effort, every_use), *map(_defines_e, chains), _EFFORT.search(prose)])
     return scope
 
 
@@ -85,6 +95,35 @@ def note_roles(scope: Scope, chains: list[Chain]) -> set[str]:
     arities = [*called.items(), *((_named(use, scope).variable, 0) for use in bare)]
     known = scope.definitions
     return {name for name, count in arities if name in known and count != len(known[name].parameters)}
+
+
+def note_dependence(scope: Scope, relation: Expr, *, displayed: bool) -> None:
+    """After `p = a - q`, p moves with q. A displayed value is put in instead, unless it leads in a circle."""
+    for left, right in (each.args for each in links(relation) if each.op is Op.EQ):
+        if left.op is not Op.VARIABLE or left.name in scope.definitions:
+            continue
+        if not displayed or left.name in scope.reached(right):
+            scope.dependence[left.name] = scope.dependence.get(left.name, frozenset()) | scope.reached(right)
+
+
+def _dependence(
+    chains: list[Chain], every_use: list[Use], calls: Container[str]
+) -> Iterator[tuple[str, str]]:
+    """Each name that is differentiated, dotted or called, and by what."""
+    for use in every_use:
+        if use.name.dots:
+            yield use.name.function, "t"
+        if use.name.function in calls:
+            yield from ((use.name.function, str(name)) for name in map(lone, use.arguments or ()) if name)
+    for factor in (factor for part in _parts(chains) for factor in _subtrees(part)):
+        if name := differentiated(factor):
+            yield from ((name.variable, str(lone(x))) for x in contents(children(factor)[1])[1:])
+
+
+def _operators(every_use: list[Use]) -> set[str]:
+    uses = [use for use in every_use if EXPECTATION.fullmatch(use.name.stem)]
+    last = (use for use in uses if use.following is None or kind(use.following) == "TIMES")
+    return {use.name.stem for use in uses} - {use.name.stem for use in last}
 
 
 def _parts(chains: Iterable[Chain]) -> list[Part]:
@@ -121,7 +160,7 @@ def _functions(chains: list[Chain], every_use: Iterable[Use], scope: Scope) -> I
         if use.like_a_call:
             if derivative or len(use.arguments or ()) > 1 or stands_alone or recurs:
                 yield name.function
-        elif derivative or (recurs and not stands_alone and _holds_one_term(use)):
+        elif derivative or (recurs and not stands_alone and (name.stem in LANDAU or _holds_one_term(use))):
             yield name.function
     for side in (side for chain in chains for side in chain.sides):
         if signature := _SIGNATURE.match(side.source):
@@ -130,16 +169,6 @@ def _functions(chains: list[Chain], every_use: Iterable[Use], scope: Scope) -> I
         match factors(part):
             case [first, bracket] if (callee := name_of(first)) and Use(callee, first, bracket).like_a_call:
                 yield _named(Use(callee, first, bracket), scope).function
-
-
-def _arrays(chains: list[Chain], every_use: list[Use]) -> Iterator[str]:
-    for use in every_use:
-        if kind(use.factor) == "marked" and str(children(use.factor)[-1]) == "⊤":
-            yield use.name.variable
-    for chain in (chain for chain in chains if chain.first and chain.links):
-        first, second = chain.sides[:2]
-        if "matrix" in second.source and kind_of_object(second) == "a matrix":
-            yield from (str(name) for part in first.parts if (name := lone(part)))
 
 
 def _defines_e(chain: Chain) -> bool:
@@ -183,9 +212,15 @@ def _labels(chains: list[Chain], every_use: list[Use], directives: list[str]) ->
     unraised = {use.name.function for use in every_use if use.like_a_call and not use.name.power}
     indexed = (*(name for name, _ in heads), *(use.name for use in raised if use.like_a_call))
     numbered = {name.stem for name in indexed if name.power in ("0", "1") and name.stem != "e"}
+    # Nobody raises to the power 1, unless to show a pattern.
+    powered = {use.name.stem for use in raised if not use.name.power.isdigit()} | GREEK
+    numbered |= {use.name.stem for use in raised if use.name.power == "1" and not directives} - powered
     for use in raised:
         name = use.name
-        no_quantity = name in lettered and any(standing[letter] <= 0 for letter in name.power)
+        discounts = name.stem in ("beta", "delta") and name.power in ("t", "T", "n")
+        no_quantity = (
+            name in lettered and not discounts and any(standing[letter] <= 0 for letter in name.power)
+        )
         if (
             (name.power.isalpha() and not heads.isdisjoint({(name, ":="), (name, "equiv")}))
             or (name in lettered and (name, "=") in heads and name.variable not in quantities)

@@ -29,7 +29,7 @@ from proofs_check.auditing.sources import Sources
 from proofs_check.auditing.standing import Standing
 from proofs_check.auditing.steps import Setting, is_restated, step_for
 from proofs_check.auditing.unjudged import kind_of_object, shown, why_unjudged
-from proofs_check.auditing.usage import note_roles, scope_from
+from proofs_check.auditing.usage import note_dependence, note_roles, scope_from
 from proofs_check.notation import described
 from proofs_check.reading.errors import ReadError
 from proofs_check.reading.latex_forms import WORDED_CASE
@@ -66,6 +66,7 @@ class Walk:
         self._context = Context()
         self._order: Directive | None = None  # it speaks of the next display
         self._displays = 0
+        self._cased = ("", 0)  # the last name that was defined under an "if", and its display
         # A chain or an arrow may go on from one display to the next.
         self._left: Side | None = None
         self._position = 0
@@ -124,6 +125,7 @@ class Walk:
     def _facts(self, relation: Expr, link: Link, display: int | None) -> list[Fact]:
         source = f"({link.label})" if link.label else f"line {self.sources.place(link.at)[1]}"
         reached, section = self._standing.scope.reached, self._context.section
+        note_dependence(self._standing.scope, relation, displayed=display is not None)
         return [Fact(each, frozenset(reached(each)), source, display, section) for each in links(relation)]
 
     def _note_prose(self, chains: list[Chain]) -> None:
@@ -177,6 +179,8 @@ class Walk:
         strict = standing.strict or setting.word == "check"
         may_define = setting.word != "check" and not (setting.position or setting.arrow)
         seen = self._context.seen
+        if link.cased and (name := is_restated(scope, left)) and self._cased == (name, self._displays):
+            standing.doubt(name)  # its first case is no definition of it
         if not strict and left.source.endswith(")") and setting.announces(Cue.FUNCTIONAL_FORM):
             seen = seen - scope.calls.keys()  # a function that was left general may still be defined
         let = None if why_unjudged(left, link) else defined_by(scope, left, link, seen, may_define=may_define)
@@ -224,6 +228,7 @@ class Walk:
         if name in reached or (link.sign == "=" and not set(let.parameters) <= reached):
             return None
         standing.define(definition)
+        self._cased = (name, self._displays) if link.cased else self._cased
         self._context.note_law(name)
         if link.hedged or (link.cased and name in self._context.seen):
             standing.uncertain.add(name)  # it may be one case of several

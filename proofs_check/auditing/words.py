@@ -8,11 +8,13 @@ from dataclasses import replace
 
 from lark import Token, Tree
 
-from proofs_check.auditing.events import Chain
+from proofs_check.auditing.events import Chain, Side
 from proofs_check.reading.grammar import Part, core, factors, is_visible_bracket, name_of, place
 from proofs_check.reading.names import Name
 
 _SURELY_A_WORD = 5  # letters
+_SHORT_WORDS = ("age", "cost", "debt", "educ", "gain", "inc", "loss", "rent", "size", "tax", "wage", "year")
+_CAPITALS = re.compile("[A-Z]{2,}")
 _USUAL = re.compile(
     "A[VT]?C|[MT][CR]|M[BU]|MR[ST]|MP[CKLN]|[CPT]S|DWL|[CE]V|EU|NPV|PDV|GDP|TFP|NX|WTP|m(c|rs|p[kln])"
 )
@@ -21,8 +23,8 @@ _USUAL = re.compile(
 def join_words(chains: list[Chain], directives: str) -> None:
     """Make each such name one factor.
 
-    It must stand alone somewhere. It must also be a usual abbreviation, or hold a letter that is never
-    a quantity: a product with such a letter would be as free as one name.
+    It is a word, a usual abbreviation or capitals that are solved for. Where that leaves doubt, one of its
+    letters must never be a quantity: a product with such a letter would be as free as one name.
     """
     sides = [side for chain in chains for side in chain.sides]
     trees = (
@@ -33,20 +35,30 @@ def join_words(chains: list[Chain], directives: str) -> None:
         for tree in part.iter_subtrees()
     )
     terms = [(tree, list(_runs(tree.children))) for tree in trees if tree.data == "term"]
-    firsts = (factors(part) for chain in chains if chain.first for part in chain.first.parts)
-    alone = {_word(runs[0]) for runs in (list(_runs(each)) for each in firsts if each) if _is_head(runs)}
-    spelled = {_word(run) for _, runs in terms for run in runs}
-    candidates = {word for word in spelled & alone if len(word) > 1} | set(filter(is_long_word, spelled))
-    quantities = set("".join(spelled - candidates)) | set(re.findall(r"\b[A-Za-z]\b", directives))
-    words = {
-        word for word in candidates if is_long_word(word) or _USUAL.fullmatch(word) or set(word) - quantities
-    }
-    for term, runs in terms:
-        term.children = [part for run in runs for part in ([_joined(run)] if _word(run) in words else run)]
+    runs = [run for _, each in terms for run in each]
+    spelled = set(map(_word, runs))
+    raised = {_word(run) for run in runs if run[-1] is not core(run[-1])}
+    alone = _alone(sides)
+    solved_for = _alone(chain.first for chain in chains if chain.first) - raised
+    usual = set(filter(_USUAL.fullmatch, spelled))
+    certain = usual & alone | set(filter(_is_word, spelled))
+    possible = usual | set(filter(_CAPITALS.fullmatch, solved_for))
+    quantities = {*"".join(spelled - certain - possible), *re.findall(r"\b[A-Za-z]\b", directives)}
+    words = certain | {word for word in possible if set(word) - quantities}
+    for term, each in terms:
+        term.children = [part for run in each for part in ([_joined(run)] if _word(run) in words else run)]
 
 
-def is_long_word(letters: str) -> bool:
+def _alone(sides: Iterable[Side]) -> set[str]:
+    """The runs of letters that are a whole side, with at most a bracket after them."""
+    terms = (list(_runs(factors(part))) for side in sides for part in side.parts if factors(part))
+    return {_word(first) for first, *rest in terms if all(is_visible_bracket(run[0]) for run in rest)}
+
+
+def _is_word(letters: str) -> bool:
     """Letters in alphabetical order are a product, such as abcde."""
+    if letters in _SHORT_WORDS:
+        return True
     pronounceable = re.fullmatch("[A-Za-z][a-z]+", letters) and re.search("[aeiou]", letters)
     return bool(pronounceable) and len(letters) >= _SURELY_A_WORD and list(letters) != sorted(letters)
 
@@ -76,12 +88,6 @@ def _is_bare(part: Part) -> bool:
 
 def _word(run: list[Part]) -> str:
     return "".join(map(_letter, run))
-
-
-def _is_head(runs: list[list[Part]]) -> bool:
-    """Whether the term is one run, with at most a bracket after it. `dx` is a differential."""
-    bracketed = all(is_visible_bracket(part) for run in runs[1:] for part in run)
-    return len(runs) <= 2 and bracketed and not re.fullmatch("d.", _word(runs[0]))
 
 
 def _joined(run: list[Part]) -> Part:

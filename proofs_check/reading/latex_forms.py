@@ -19,6 +19,7 @@ _LONGEST_SLASHED = 200  # tokens in a derivative that is written with a slash
 _SIDES = {r"\to": "", r"\downarrow": "+", r"\searrow": "+", r"\uparrow": "-", r"\nearrow": "-"}
 _CAUSES = {
     r"\braced": "a brace under a sum is no bracket: add brackets",
+    r"\struck": "the number after what is struck out may replace it, or multiply it",
     r"\approx": "an approximation is not a statement that can be proved",
     "'": "a prime is read on a name only",
     r"\gap": "it is unclear whether what follows this space is a factor or a note",
@@ -122,8 +123,9 @@ def derivative(top: Sequence[Tex], bottom: Sequence[Tex]) -> tuple[list[Tex], li
     if not _take_d(above):
         return None
     variables: list[list[Tex]] = []
+    is_higher = above.peek() == "^"  # or else the x^2 below is itself the variable
     while _take_d(below) and (tokens := _take_name_tokens(below)):
-        variables[:0] = _repeated(tokens)
+        variables[:0] = _repeated(tokens) if is_higher else [tokens]
     if below.rest or not variables:
         return None
     if (_order(above.argument()) if above.accept("^") else 1) != len(variables):
@@ -186,6 +188,8 @@ def index_range(operator: str, low: list[Tex], high: list[Tex]) -> tuple[str, li
     """The operator, and the index and ends under and over its sign, if it has them all."""
     if (symmetry := spelled(low)[:3]) in ("cyc", "sym"):
         return f"{symmetry} {operator}", []
+    if len(split(low, ",", r"\\", r"\ne")) > 1:  # with a condition
+        return None
     if high and len(start := split(low, "=")) == 2:
         return operator, [*start, high]
     if not high and len(start := split(low, r"\ge")) == 2:

@@ -24,6 +24,7 @@ from proofs_check.reading.opaque import (
     EITHER_SIGN,
     ELLIPSIS,
     HEADS,
+    PERCENT,
     PLACEHOLDER,
     Opaque,
     is_supported,
@@ -51,6 +52,7 @@ _SYMBOLS: dict[str, tuple[str, str | Opaque]] = {
     r"\infty": ("CONSTANT", "oo"),
     r"\euler": ("CONSTANT", "e"),
     r"\dots": ("OPAQUE", ELLIPSIS),
+    r"\%": ("OPAQUE", PERCENT),
 }
 _OPERAND_ENDS = frozenset({"NUMBER", "NAME", "CONSTANT", "OPAQUE", "CLOSE", "_BANG", "MARK"})
 _MARKS = {"top": "⊤", "prime": "'", "*": "^*"}
@@ -238,7 +240,7 @@ class _Lexer:
 
     def _emit_positive_part(self) -> None:
         start = self._start_of(("OPEN",), len(self.out) - 1)
-        if start and self.out[start - 1].type in ("NAME", "BUILTIN"):
+        if start < 0 or (start and self.out[start - 1].type in ("NAME", "BUILTIN")):
             raise ReadError("it is unclear what `^+` applies to: write `\\max\\{x, 0\\}`", self.stream.at)
         self._enclose(start, "max", [Tex("0", self.stream.at)])
 

@@ -28,6 +28,9 @@ _RAISED = {command: mark for mark, command in RAISED.items()} | {
     r"\#": "sharp",
 }
 UPRIGHT = (r"\mathrm", r"\text")
+_RANGED = {r"\Sigma": r"\sum", r"\Pi": r"\prod"}
+_RANGE = re.compile(r"_\{\w(=|\\in|\\ne)")
+_AFTER_STAR = re.compile(r"[-+,)\]/]|$")  # which no `*` that multiplies comes before
 _UPRIGHT_COMMANDS = {"e": r"\euler", "and": r"\land"}
 
 
@@ -52,14 +55,20 @@ def spell_command(stream: Stream) -> bool:
         meant = meant if command.text in UPRIGHT else None
         stream.push([Tex(meant, at)] if meant else [command, *braced(inside, at)])
         return bool(meant)
-    letters = list(takewhile(lambda token: token.text.isalpha(), islice(stream.rest, 12)))
-    if not letters or letters[-1].at - at not in (0, len(letters) - 1):
+    if stream.peek() in _RANGED and _RANGE.match(joined(islice(stream.rest, 1, 8))):
+        stream.push([Tex(_RANGED[stream.take().text], at)])
+        return True
+    ahead = enumerate(islice(stream.rest, 12))
+    typed = takewhile(lambda each: each[1].text.isalpha() and each[1].at - at in (0, each[0]), ahead)
+    if not (letters := [token for _, token in typed]):
         return False
     word, following = joined(letters), joined(islice(stream.rest, len(letters), len(letters) + 1))
-    if _is_function(word) and following in ("(", "[", r"\{", "{", "_"):
+    function = word.lower() if word in ("Max", "Min") else word
+    bracketed = following in ("(", "[", r"\{", "{", "_")
+    if (_is_function(function) and bracketed) or (word in ("ln", "log", "exp") and starts_name(following)):
         for _ in letters:
             stream.take()
-        stream.push([Tex(f"\\{word}", at)])
+        stream.push([Tex(f"\\{function}", at)])
         return True
     if (len(word) > 3 and is_symbol(word)) or (following == "{" and word in ("rac", "ar", "hat", "ilde")):
         raise ReadError(f"in LaTeX `{word}` is a product of letters: is a backslash missing?", at)
@@ -72,7 +81,8 @@ def _emboldened(tokens: list[Tex]) -> list[Tex]:
     while stream.rest:
         if starts_name(stream.peek()):
             at = stream.rest[0].at
-            bold += [Tex(r"\boldsymbol", at), *braced(take_argument(stream), at)]
+            letter = take_argument(stream)
+            bold += [Tex(r"\boldsymbol", at), *braced(letter, at)] if whole_name(letter) else letter
         elif (token := stream.take()).text in "^_":
             bold += [token, *braced(take_argument(stream), token.at)]
         else:
@@ -81,12 +91,14 @@ def _emboldened(tokens: list[Tex]) -> list[Tex]:
 
 
 def _is_function(word: str) -> bool:
-    return word in ELEMENTARY or word == "lim" or UNSUPPORTED.fullmatch(word) is not None
+    return word in ELEMENTARY or word in ("lim", "plim") or UNSUPPORTED.fullmatch(word) is not None
 
 
 def take_name(stream: Stream) -> tuple[Name, list[Tex]]:
     """The name at the front of the stream, and the exponent that it is raised to, if any."""
     name, exponent = _letter(stream), list[Tex]()
+    if stream.peek() == "*" and _AFTER_STAR.match(joined(islice(stream.rest, 1, 2))):
+        stream.push([Tex("^", stream.at)])
     while (mark := stream.peek()) in ("'", "_", "^"):
         at = stream.take().at
         if mark == "'":
@@ -167,6 +179,8 @@ def _covered(accent: str, under: list[Tex], stream: Stream) -> Name:
     """What an accent covers, if that is more than one name."""
     if re.fullmatch("[A-Za-z]+", word := "".join(token.text for token in under)):
         return Name(word)
+    if spelled(under) == "mathbbE":
+        return Name("E")
     if not under:
         raise ReadError(f"`{accent}` stands over nothing", stream.at)
     if starts_name(under[0].text):

@@ -246,8 +246,7 @@ class _Reader:
         scope = self.scope
         merges = name.variable in (DIFFERENCES - scope.variables) | (scope.differences - scope.declared)
         if _side_by_side(run) and roles.is_expectation(scope, name, run[0]):
-            operand = self.factor(run) if first_token(run[0]) in ("[", "{") else self.product(run)
-            return variable(opaque_name(f"{name.typed}[{plain(operand)}]"))
+            return variable(opaque_name(name.typed + self.operand_text(run)))
         bracketed = run and name.variable in scope.differences and is_visible_bracket(core(run[0]))
         if merges and run and (is_logarithm(run[0]) or name_of(run[0]) or (bracketed and scope.hides())):
             changing, declaration = name_of(run[0]), f"{name} real"
@@ -274,6 +273,21 @@ class _Reader:
             sequence = Function(replace(name, subscript="").variable, (0,) * len(index))
             return self.suffixed(part, Expr(Op.CALL, tuple(index), sequence))
         return self.suffixed(part, roles.number_named(scope, name))
+
+    def operand_text(self, run: Run) -> str:
+        """What an expectation may cover. E(x)^2 and E(x) y have two meanings, so their brackets are kept."""
+        if is_visible_bracket(core(first := run[0])):
+            inside, suffix = (
+                self.atom(core(run.popleft())),
+                plain(self.suffixed(first, variable("□"))).removeprefix("□"),
+            )
+            if first_token(first) != "(" or not (suffix or run):
+                return f"[{plain(inside)}]{suffix}"
+            rest = self.product(deque([Token("NUMBER", "1"), *run])) if run else ONE
+            run.clear()
+            return f"({plain(inside)}){suffix}{plain(rest).removeprefix('1')}"
+        is_one_run = not any(kind(part) == "TIMES" for part in run)
+        return ("[%s]" if is_one_run else " %s") % plain(self.product(run))
 
     def call(self, name: Name, part: Part, bracket: Part) -> Expr:
         scope, args, marks = self.scope, self.values(bracket), separators(bracket)

@@ -15,6 +15,7 @@ UNSUPPORTED = re.compile(
     r"(arc|a)?(sin|cos|tan|cot|sec|csc)h?|floor|ceil|ceiling|sgn|sign|erfc?|gcd|det|sup|inf|arg|argm(ax|in)"
     r"|lg|Pr|Prob|Var|Cov|var|cov|mod"
 )
+EXPECTATION = re.compile("E(bold|hat|tilde|bar|scr|star)*")
 _SPELLED = re.compile(f"({'|'.join(sorted(GREEK))}|{MARK})")
 _RUN_TOGETHER = re.compile("[A-Za-z]{2,3}|[i-nr-t]+")
 # Each set of numbers: whether its members are integers, and how they compare with 0.

@@ -23,8 +23,9 @@ from proofs_check.reading.tex import CLOSING, OPENING, Stream, Tex, commands, jo
 
 _LONGEST = 1500  # tokens
 _STOPS = COMPARISONS | frozenset(",;&") | commands(r"\ land gap equiv mid")
-_OPTIMA = commands("max min sup inf arg argmax argmin limsup liminf")
+_OPTIMA = commands("max min sup inf arg argmax argmin limsup liminf plim")
 _MOMENTS = commands("Pr Prob Var Cov var cov mathbb")
+_SET_SIGNS = commands("cap cup setminus")
 _SUMS = commands("sum prod")
 _INTEGRALS = commands("int iint")
 HEADS = _OPTIMA | _MOMENTS | _SUMS | _INTEGRALS | commands("nabla partial |")
@@ -50,6 +51,7 @@ class Opaque:
 
 ELLIPSIS = Opaque("…", "an ellipsis is not read: write a sum or a product")
 EITHER_SIGN = Opaque("±", r"`\pm` stands for two formulas: write each")
+PERCENT = Opaque("%", "a percentage may mean a hundredth, or be a unit: write a number")
 PLACEHOLDER = Opaque("·", r"`\cdot` stands where an argument is needed")
 
 
@@ -171,10 +173,11 @@ def _take_bracket(stream: Stream) -> str:
 
 def take_indicated(stream: Stream) -> list[Tex] | None:
     r"""The condition of an indicator at the front, such as `\mathbb{1}\{x > 0\}`, which is read exactly."""
-    if stream.peek() not in (r"\mathbb", r"\boldsymbol"):
+    is_plain = stream.peek() == "1" and joined(islice(stream.rest, 2)) in ("1(", "1[", r"1\{")
+    if not (is_plain or stream.peek() in (r"\mathbb", r"\boldsymbol")):
         return None
     tokens = list(islice(stream.rest, _LONGEST))
-    ahead = Stream(tokens[1:])
+    ahead = Stream(tokens[not is_plain :])
     if spelled(ahead.argument()) not in ("1", "I" if tokens[0].text == r"\mathbb" else "1"):
         return None
     ahead.accept("_")
@@ -203,7 +206,9 @@ def take_conditional(stream: Stream) -> Opaque | None:
     inside = whole[next(index for index, token in enumerate(whole) if token.text == opening) + 1 :]
     marks = [inside[index].text for index in outermost(inside)]
     conditioned = r"\mid" in marks or sum(map(marks.count, ("|", r"\lvert", r"\rvert"))) % 2
-    if not (COMPARISONS & set(marks) or marks.count(r"\|") % 2 or (conditioned and opening == "[")):
+    if not (
+        (COMPARISONS | _SET_SIGNS) & set(marks) or marks.count(r"\|") % 2 or (conditioned and opening == "[")
+    ):
         return None
     if sum((token.text in OPENING) - (token.text in CLOSING) for token in whole):
         return None

@@ -27,6 +27,7 @@ _SIMPLE = {
 }
 _RANGED = {"sum": Op.SUM, "product": Op.PRODUCT, "integrate": Op.INTEGRAL}
 _BINDING = {*_RANGED, "int", "diff", "partial", "limit", "subs", "between"}
+_DISTRIBUTIONS = ("F", "G", "H", "Phi", "Psi", "Gamma", "mu", "nu")
 _USAGE = {
     "diff": "diff(f, x) or diff(f, x, 2)",
     "limit": "limit(f, x, a)",
@@ -48,12 +49,27 @@ def apply(scope: Scope, name: str, args: Sequence[Expr], side: str | None = None
         raise ReadError(f"a relation is out of place in `{name}`")
     if name in _BINDING and holds_opaque(*args):  # which may hide the bound variable
         return variable(opaque_name(written(name, args, side)))
+    if scope.hides() and _is_tied(scope, name, args, side):
+        return variable(opaque_name(written(name, args, side)))
     try:
         return _applied(scope, name, args, side)
     except ReadError as error:
         if error.about is None or (error.declaration or "").removesuffix(" sequence") in scope.indexed:
             raise
         return scope.opaque(written(name, args, side), error)
+
+
+def _is_tied(scope: Scope, name: str, args: Sequence[Expr], side: str | None) -> bool:
+    """Whether a total derivative or an integral holds an undefined name that moves with its variable."""
+    if name == "abs":  # or a determinant
+        return not scope.arrays.isdisjoint(args[0].free if args else ())
+    if not (name == "int" or (name, side) == ("partial", "d")):
+        return False
+    body, *by = args[2:] if name == "int" else args
+    moved = {each for x in by for each in x.free}
+    held = scope.reached(body) - scope.definitions.keys() - scope.declared - moved
+    called = {part.function.name for part in body.walk() if part.op is Op.CALL} - body.free
+    return any(moved & scope.dependence.get(each, frozenset()) for each in held - called)
 
 
 def written(name: str, args: Sequence[Expr], side: str | None) -> str:
@@ -85,7 +101,7 @@ def _applied(scope: Scope, name: str, args: Sequence[Expr], side: str | None) ->
             for x in variables:
                 body = _derivative(scope, body, x)
             return body
-        case "int", [low, high, body, x] if _is_process(scope, x.name, body, low, high):
+        case "int", [low, high, body, x] if _is_process(scope, _bound_name(x), body, low, high):
             cause = (
                 f"this may be an integral along the path of `{plain_name(x.name)}`, which is not supported"
             )
@@ -131,7 +147,14 @@ def _is_process(scope: Scope, name: str, body: Expr, *ends: Expr) -> bool:
         and name not in scope.declared
         and (name in scope.calls or name in scope.functions)
     )
-    return is_function or (date in ("s", "t", "u", "v", "tau") and timed and name not in scope.declared)
+    is_measure = (
+        scope.hides() and stem in _DISTRIBUTIONS and bool(body.free) and name not in scope.reached(body)
+    )
+    return (
+        is_function
+        or is_measure
+        or (date in ("s", "t", "u", "v", "tau") and timed and name not in scope.declared)
+    )
 
 
 def _at_end(scope: Scope, body: Expr, x: Expr, end: Expr) -> Expr:

@@ -20,9 +20,9 @@ from proofs_check.reading.grammar import (
     name_of,
     text_of,
 )
-from proofs_check.reading.names import UNSUPPORTED, Name
+from proofs_check.reading.names import EXPECTATION, UNSUPPORTED, Name, indices
 from proofs_check.reading.scope import Scope
-from proofs_check.spelling import GREEK, is_opaque, plain_name
+from proofs_check.spelling import GREEK, is_opaque, opaque_name, plain_name
 from proofs_check.statement import Expr, Function, Op, variable
 
 _NO_LETTER = "an accent or a font stands over something other than a letter or a word"
@@ -74,11 +74,15 @@ def _has_called_sibling(scope: Scope, name: Name) -> bool:
 
 
 def is_expectation(scope: Scope, name: Name, after: Part) -> bool:
-    """Whether a manuscript's E may be an operator here, as in `E[x]` or `E_t x`."""
+    """Whether a manuscript's E may be an operator here, as in `E[x]` or `E_t x`, or its Σ a sum."""
     known = scope.is_number(name.variable) or name.function in scope.functions
-    if name.stem != "E" or known or not scope.allows_opaque:
+    if known or not scope.allows_opaque:
         return False
-    return first_token(after) in ("[", "{") or re.fullmatch(r"[0t]([+-]\w)?", name.subscript) is not None
+    if name.stem == "Sigma" and (summed := name_of(after)):
+        return name.subscript in ("i", "j", "k") and name.subscript in indices(summed.variable)
+    dated = re.fullmatch(r"[0t]([+-]\w)?", name.subscript)
+    is_operator = first_token(after) in ("[", "{") or dated or name.stem in scope.operators
+    return bool(is_operator and EXPECTATION.fullmatch(name.stem))
 
 
 def number_named(scope: Scope, name: Name) -> Expr:
@@ -91,7 +95,7 @@ def number_named(scope: Scope, name: Name) -> Expr:
         raise ReadError(f"`{shown}` is a function, and stands here with no argument")
     defined = name.function in scope.definitions
     if name.dots and defined and "t" in scope.reached(variable(name.function)):
-        return operators.apply(scope, "partial", [variable(name.function), *[variable("t")] * name.dots])
+        return operators.apply(scope, "partial", [variable(name.function), *[variable("t")] * name.dots], "d")
     if name.dots or (name.primes and defined):
         declaration = f"{plain_name(name.variable)} real"
         cause = (
@@ -121,6 +125,8 @@ def call(scope: Scope, name: Name, args: list[Expr], orders: tuple[int, ...] = (
         return scope.opaque(text, ReadError(_NO_LETTER))
     if len(orders) != len(args):
         return scope.opaque(text, ReadError(f"it is unclear in which argument `{shown}` is differentiated"))
+    if "|" in marks and name.stem == "P" and scope.hides() and name.function not in scope.functions:
+        return variable(opaque_name(text))
     if marks and len({m for f, m in scope.conditionals if f == name.function and len(m) == len(marks)}) > 1:
         return scope.opaque(text, ReadError(f"`{shown}` is used with its conditioning bar in two places"))
     if name.function in scope.overloaded:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 from proofs_check.reading.errors import ReadError
@@ -36,8 +37,8 @@ _UNSEEN = {" ", "~", "&", "\\ "} | commands(
     "strut mathstrut blacksquare square Box checkmark allowbreak relax protect ensuremath mathop mathord "
     "mathbin mathrel mathopen mathclose boxed substack mathclap mathllap mathrlap lefteqn shoveleft "
     "shoveright Aboxed xspace small footnotesize scriptsize tiny normalsize large Large "
-    "noindent centering smallskip medskip bigskip displaylimits mathlarger mathsmaller cancel bcancel "
-    "xcancel vcenter mathinner mathpunct huge Huge LARGE nobreak hfil numberthis boldmath unboldmath"
+    "noindent centering smallskip medskip bigskip displaylimits mathlarger mathsmaller "
+    "$ vcenter mathinner mathpunct huge Huge LARGE nobreak hfil numberthis boldmath unboldmath"
 )
 _UNSEEN_WITH_ARGUMENT = commands(
     "label tag hspace vspace mspace phantom hphantom vphantom color textcolor footnote hypertarget hyperlink "
@@ -52,6 +53,17 @@ _FACTOR = re.compile(
     rf"[A-Za-z0-9^]|\\(cdot|times|[dt]?frac|sqrt|ln|log|exp|sum|int|{'|'.join(sorted(GREEK))})"
 )
 _STACKED = commands("overset underset stackrel")
+_STACKED_ACCENTS = {
+    r"\dot": (".", r"\cdot", r"\bullet", r"\centerdot"),
+    r"\ddot": ("..", r"\cdot\cdot", r"\bullet\bullet"),
+    r"\tilde": (r"\sim", r"\tilde{}"),
+    r"\hat": (r"\wedge", r"\hat{}"),
+    r"\bar": ("-", r"\_", r"\bar{}"),
+    r"\breve": (r"\circ", r"\smile"),
+}
+_RANGED = re.compile("(arg)?(max|min)|sup|inf|p?lim")
+_BOXES = {r"\resizebox": 3, r"\scalebox": 2, r"\adjustbox": 2, r"\colorbox": 2, r"\fbox": 1}  # arguments
+_CANCELS = commands("cancel bcancel xcancel")
 _SYNONYMS = {
     f"\\{name}": meaning
     for meaning, names in {
@@ -199,11 +211,28 @@ def tidied(tokens: Iterable[Tex], *, keep: frozenset[str] = frozenset()) -> list
             tidy += [token, *braced(stream.argument(), at)]
         elif text in keep or (text == "&" and environments):
             tidy.append(token)
+        elif text == r"\mathsf" and joined(tidy[-2:]).endswith(("^", "^{")):
+            letter = stream.argument()
+            tidy += (
+                [Tex(r"\top", at)]
+                if joined(letter).strip() == "T"
+                else [Tex(r"\mathrm", at), *braced(letter, at)]
+            )
+        elif text == r"\textbf" and re.match(r"\{[A-Za-z]\}", joined(islice(stream.rest, 3))):
+            tidy.append(Tex(r"\boldsymbol", at))
         elif text in TEXT:
             tidy += (
                 [Tex(r"\text", at), *braced(words, at)] if joined(words := stream.argument()).strip() else []
             )
-        elif text in _UNSEEN_WITH_ARGUMENT or text in _STACKED:
+        elif text in _STACKED:
+            stream.push(_unstacked(token, stream.argument(), stream.argument()))
+        elif text in _BOXES:
+            stream.accept("*")
+            *_, inside = (stream.argument() for _ in range(_BOXES[text]))
+            stream.push([each for each in inside if each.text not in ("$", r"\(", r"\)")])
+        elif text in _CANCELS:
+            stream.push(_cancelled(token, stream.argument(), stream.peek()))
+        elif text in _UNSEEN_WITH_ARGUMENT:
             stream.accept("*")
             stream.argument()
         elif text in _COUNTERS:
@@ -233,6 +262,28 @@ def tidied(tokens: Iterable[Tex], *, keep: frozenset[str] = frozenset()) -> list
             if text in (r"\\", r"\operatorname"):
                 _skip_options(stream)
     return tidy
+
+
+def _unstacked(command: Tex, note: list[Tex], base: list[Tex]) -> list[Tex]:
+    """What stands over or under something is an accent, an operator's range, or else a remark."""
+    at, mark, word = (
+        command.at,
+        joined(note).strip(),
+        re.sub(r"\\(text|math|operatorn)\w*|\W", "", joined(base)),
+    )
+    if re.fullmatch(r"((over|under)set.*)?(sum|prod|int)", word):
+        return [*base, Tex("_" if command.text == r"\underset" else "^", at), *braced(note, at)]
+    if command.text == r"\underset" and _RANGED.fullmatch(word.lower()):
+        return [Tex(f"\\{word.lower()}", at), Tex("_", at), *braced(note, at)]
+    accent = next((name for name, marks in _STACKED_ACCENTS.items() if mark in marks), None)
+    if not (accent and (word in GREEK or (len(word) == 1 and word.isalpha()))):
+        return base
+    return [Tex(r"\underline" if command.text == r"\underset" else accent, at), *braced(base, at)]
+
+
+def _cancelled(command: Tex, struck: list[Tex], following: str) -> list[Tex]:
+    """What is struck out still counts. A number after a struck one may replace it, and is left unread."""
+    return [*struck, Tex(r"\struck", command.at)] if following.isdigit() else struck
 
 
 def _unbrace(stream: Stream, before: str) -> None:

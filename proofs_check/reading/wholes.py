@@ -43,9 +43,9 @@ def ordered(scope: Scope, product: Expr) -> Expr:
     if product.op is not Op.MUL:
         return product
     arrays = [name for factor in product.args if (name := _array_in(scope, factor))]
-    if len(arrays) < 2 and not any(_TRANSPOSED.search(name) or name in scope.arrays for name in arrays):
+    if len(arrays) < 2 and not any(_TRANSPOSED.search(name) or _is_array(scope, name) for name in arrays):
         return product
-    about = next((name for name in arrays if "⟨" not in name), None)
+    about = next((name for name in arrays if "bold" in name and "⟨" not in name), None)
     return scope.opaque(
         plain(product), ReadError("a product of vectors or matrices is not supported", about=about)
     )
@@ -56,5 +56,10 @@ def _array_in(scope: Scope, factor: Expr) -> str | None:
     if factor.op in (Op.VARIABLE, Op.CALL):
         name = factor.name if factor.op is Op.VARIABLE else factor.function.name
         head = name if name.startswith("⟨") else name.partition("_")[0]
-        return name if "bold" in head or _TRANSPOSED.search(head) or name in scope.arrays else None
+        return name if "bold" in head or _TRANSPOSED.search(head) or _is_array(scope, name) else None
     return next(filter(None, (_array_in(scope, part) for part in factor.args)), None)
+
+
+def _is_array(scope: Scope, name: str) -> bool:
+    shown_so = re.sub("prime$", "", name) in scope.arrays or (name.endswith("__T") and scope.hides())
+    return shown_so and name not in scope.declared
