@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 
 from proofs_check.reading.names import indices
@@ -111,12 +111,18 @@ class Context:
         return [fact for fact in facts if fact.names <= names][-_MOST_BOUNDS:]
 
     def grounds(
-        self, scope: Scope, names: set[str], cited: Iterable[str], *, derived: bool
+        self, scope: Scope, names: set[str], cited: Collection[str], before: set[str], *, derived: bool
     ) -> list[list[Fact]]:
-        """Small sets of earlier relations from which a step in these names might follow."""
+        """Small sets of earlier relations from which a step in these names might follow.
+
+        `before` holds the names in the equations before its arrow.
+        """
         candidates: list[list[Fact]] = []
         free = names - scope.definitions.keys()
         for facts in self._candidates(scope, names, cited):
+            # If the step drops no name, a second equation in the same ones belongs to another case.
+            if not cited and before == names and all(_is_within(fact, before) for fact in facts):
+                continue
             facts = _without_loose(scope, list(dict.fromkeys(facts)), names)
             covered = free & set[str]().union(*(fact.names for fact in facts))
             if covered and (derived or covered == free) and facts not in candidates:
@@ -134,6 +140,10 @@ class Context:
             system = (fact for fact in related if fact.display == related[0].display and not fact.concluded)
             yield list(system)[:4]
         yield from ([fact] for fact in sorted(related, key=lambda fact: len(fact.names - names)))
+
+
+def _is_within(fact: Fact, names: set[str]) -> bool:
+    return fact.names <= names and any(side.args for side in fact.relation.args)
 
 
 def _without_loose(scope: Scope, facts: list[Fact], names: set[str]) -> list[Fact]:

@@ -3,17 +3,19 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from proofs_check.auditing.context import Fact, sources_of
+from proofs_check.auditing.prose import Cue
+from proofs_check.auditing.readings import other_readings
 from proofs_check.notation import described, plain
 from proofs_check.prover import decide, repairs
 from proofs_check.prover.repairs.edits import REVERSED
 from proofs_check.prover.witness import find_example
+from proofs_check.prover.witness.problem import assuming
 from proofs_check.reading.scope import names_in
 from proofs_check.results import Result, Verdict
-from proofs_check.statement import ONE, ZERO, Expr, Op, Statement, node, variable
+from proofs_check.statement import ZERO, Expr, Op, Statement, node, variable
 
 
 @dataclass(frozen=True)
@@ -48,7 +50,7 @@ class Step:
     rivals: tuple[Ground, ...] = ()  # with the other values that its defined names were given
     unknown: frozenset[str] = frozenset()  # names whose value or form the author may have put in
     may_vary: bool = False  # its left side is a defined name, which it may define anew
-    specialises: bool = False  # the words before it announce a special case
+    cues: frozenset[Cue] = frozenset()  # the other readings that the words before it may announce
 
     def unsettled(self, method: str) -> Result:
         if self.strict or self.derived:
@@ -123,6 +125,16 @@ def _fewest(ground: Ground) -> Ground:
     return ground
 
 
+def _collapses(ground: Ground) -> bool:
+    """Whether the equations force a variable to be 0 unawares, as those of two models, or a slip, may."""
+    statement = ground.statement.expanded()
+    equations = [each for each in statement.assumptions if each.op is Op.EQ]
+    zeroed = {side for each in (*equations, statement.claim) if ZERO in each.args for side in each.args}
+    names = map(variable, sorted(node(Op.AND, *equations).free))
+    nonzero = assuming(statement, *(node(Op.NE, name, ZERO) for name in names if name not in zeroed))
+    return not find_example(nonzero, deep=False) and find_example(statement, deep=False) is not None
+
+
 def _settled(ground: Ground) -> Result | None:
     """The result if the statement is proved, as it stands or under a few conditions."""
     if (needs := repairs.needs(ground.statement)) is None:
@@ -144,14 +156,18 @@ def _judge_bare(step: Step) -> Result:
     for ground in filter(None, (*step.grounds, step.solved, step.bounded if step.derived else None)):
         # Before a step is called a slip, every excuse gets the prover's full effort.
         if repair or repairs.is_promising(ground.statement):
-            result = _settled(ground if ground is step.solved else _fewest(ground))
-            if result is not None:
+            ground = ground if ground is step.solved else _fewest(ground)
+            result = _settled(ground)
+            if result is not None and not _collapses(ground):
                 return result
     if not repair or (step.bounded and _is_consistent_with(step.bounded)):
         return step.unsettled("it is no identity, and the conditions that it rests on are not stated")
-    excuse = next(
-        (excuse for reading, excuse in _other_readings(step) if repairs.is_promising(reading)), None
+    rivals = (
+        (each.statement, f"it holds only with the other value that {sources_of(each.facts)} gives")
+        for each in step.rivals
     )
+    readings = (*rivals, *other_readings(step.statement, step.cues))
+    excuse = next((excuse for reading, excuse in readings if repairs.is_promising(reading)), None)
     return step.unsettled(excuse) if excuse else repair.refutation
 
 
@@ -193,41 +209,7 @@ def _leaves(expr: Expr) -> Counter[Expr]:
     return sum(map(_leaves, expr.args), Counter()) if expr.args else Counter([expr])
 
 
-def _other_readings(step: Step) -> Iterator[tuple[Statement, str]]:
-    """What else the author may have meant, each with the words that say so."""
-    statement = step.statement
-    for rival in step.rivals:
-        yield rival.statement, f"it holds only with the other value that {sources_of(rival.facts)} gives"
-    for name in (each.name for each in statement.definitions if len(each.parameters) == 1):
-        if (claim := _as_factor(statement.claim, name)) != statement.claim:
-            others = tuple(each for each in statement.definitions if each.name != name)
-            yield (
-                replace(statement, claim=claim, definitions=others),
-                f"it holds only if `{name}` is a factor",
-            )
-    for case in _special_cases(statement) if step.specialises else ():
-        yield case, "it holds only in a special case, which the words before it may set"
-
-
-def _as_factor(expr: Expr, name: str) -> Expr:
-    """With `name(a + b)` read as a product, since a function's letter may be used again for a number."""
-    expr = expr.map(lambda part: _as_factor(part, name))
-    is_call = expr.op is Op.CALL and expr.function.name == name and expr.function.orders == (0,)
-    return variable(name) * expr.args[0] if is_call and expr.args[0].op is Op.ADD else expr
-
-
 def _is_consistent_with(bounded: Ground) -> bool:
     """Whether the stated inequalities leave no counterexample. Contradictory ones are only cases."""
     result = decide(bounded.statement, repair=False)
     return result.verdict != Verdict.REFUTED and not result.vacuous
-
-
-def _special_cases(statement: Statement) -> Iterator[Statement]:
-    """The statement with a variable of one side set to 0, to 1 or to another, or with two that sum to 1."""
-    statement = statement.expanded()
-    left, right = (side.free for side in statement.claim.args[:2])
-    for name in sorted(left | right):
-        others = [*map(variable, sorted((left | right) - {name}))]
-        values = (ZERO, ONE, *others) if name in left ^ right else ()
-        for value in (*values, *(1 - other for other in others if other.name < name)):
-            yield replace(statement, claim=statement.claim.substitute({name: value}))

@@ -8,6 +8,7 @@ from enum import Enum
 
 _LONGEST_LEAD_IN = 600
 _NAME = re.compile(r"\$\\?([A-Za-z]+)(?:_[^$]{1,4})?\$")
+_ANY_VALUE = r"set(ting)?\b|evaluat|impos|case\b|otherwise|put(ting)?\b"
 _PROVISO = re.compile(
     r"(?i)\b(iff?|when(ever)?|provided|unless|until|(as|so) long as|such|requires?|needs?"
     r"|must (have|satisfy))( that)?\W*$"
@@ -28,11 +29,11 @@ class Cue(Enum):
         r"|(?<!this )(?<!that )case\b|exten[ds]|new\b|define|(is|are|becomes?) now"
         r"|now (is|be|equals|takes?|has|have)\b"
     )
-    SPECIAL_CASE = (
-        r"symmetr|steady|stationary|set(ting)?\b|evaluat|normali[sz]|impos|case\b|identical|equals?\b|coincid"
-        r"|same\b|otherwise|contradict|zero|no\b|without|absen|unit\b|single|put(ting)?\b"
-        r"|constant returns|(sum|add)s? (up )?to\b"
-    )
+    # Special cases: a variable is 0, is 1, equals another, or makes 1 with another.
+    ZERO = _ANY_VALUE + r"|zero|no\b|without|absen|steady|stationary|vanish|free\b"
+    ONE = _ANY_VALUE + r"|normali[sz]|unit\b|single|numeraire|per capita|equals? (to )?one"
+    EQUAL = _ANY_VALUE + r"|symmetr|steady|stationary|identical|equals?\b|coincid|same\b|common\b"
+    COMPLEMENT = _ANY_VALUE + r"|constant returns|(sum|add)s? (up )?to\b"
     APPROXIMATION = (
         r"approximat|(log-)?lineari[sz]|to first.order|neglect|negligib|round(ed|ing)|(for|is|are) small"
         r"|(second|higher).order terms|terms of (second |higher )?order|ignor\w+ (\S+ ){0,3}terms?\b"
@@ -40,6 +41,8 @@ class Cue(Enum):
         r"|dropping (\S+ )?constant"
     )
     FUNCTIONAL_FORM = r"guess|try|conjectur|ansatz|(the|functional) form\b|general solution|specif|parametri"
+    CONTRADICTION = r"(for|towards?|of) (a |the sake of )?contradiction|to the contrary|suppose not"
+    REACTION = r"react|anticipat|internali[sz]|conjectur"
     RECALL = r"recall|remember|again|as before|above"
     SUPPOSITION = (
         r"(if|iff|when|whenever|where|provided|unless|as long as|requires?)( that)?\W*$"

@@ -12,6 +12,7 @@ from proofs_check.auditing.context import Context, Fact, sources_of
 from proofs_check.auditing.events import Directive, Display, Link, Side
 from proofs_check.auditing.judging import Ground, Step
 from proofs_check.auditing.prose import Cue, requires
+from proofs_check.auditing.readings import READINGS
 from proofs_check.auditing.relations import read_conditions
 from proofs_check.auditing.standing import Standing
 from proofs_check.prover.repairs.edits import leaves
@@ -98,7 +99,8 @@ def step_for(
     if step.strict:
         return step, False
     left, right = links(relation)[0].args
-    unknown = sorted(scope.reached(right) - scope.reached(left) - context.seen)
+    explained = (fact.names for fact in context.solutions(scope, scope.reached(relation)))
+    unknown = sorted(scope.reached(right) - scope.reached(left) - context.seen.union(*explained))
     redefines = bool(setting.restates) and bool(
         link.cased or unknown or setting.announces(Cue.NEW_CASE) or _is_variant(scope, right, setting)
     )
@@ -106,23 +108,33 @@ def step_for(
         context.note_replaced(scope.definitions[setting.restates or ""])
     # A first-order condition or a zero profit looks like a step, but is none.
     vanishes = relation.op is Op.EQ and right == ZERO and not (before or left.op in BINDERS - {Op.DIFF})
-    supposed = relation.op is not Op.EQ and setting.announces(Cue.SUPPOSITION)
+    supposed = relation.op is not Op.EQ and (setting.leads or setting.announces(Cue.SUPPOSITION))
     worked_out = _is_worked_out(scope, left) and not supposed
     derived = bool(before or setting.position or worked_out) and not (redefines or vanishes)
     if unknown:
         step = replace(step, doubt=f"`{plain_name(unknown[0])}` is new here, and may be defined in words")
     elif setting.announces(Cue.APPROXIMATION):
         step = replace(step, doubt="the words before it speak of an approximation")
+    elif setting.announces(Cue.CONTRADICTION):
+        step = _doubting(step, "the words before it seek a contradiction")
+    elif not setting.position and _is_mirrored(scope, left):
+        step = _doubting(step, "its argument also stands in the function's definition")
+    elif before and not setting.position and scope.reached(*before).isdisjoint(scope.reached(relation)):
+        step = _doubting(step, "it shares no name with the relation before its arrow")
     elif not before and _may_be_required(scope, relation, link, setting):
         step = _doubting(step, "the words before it may state it as a condition")
     # Under directives, what leads to an arrow may be a premise, but no near miss of an identity.
     suspect = derived or (strict and not vanishes)
-    if not (suspect or vanishes) and relation.op is Op.EQ and _holds_work(scope, left):
+    if (
+        not (suspect or vanishes or redefines or setting.leads)
+        and relation.op is Op.EQ
+        and _holds_work(scope, left)
+    ):
         step, suspect = _doubting(step, "it may be a premise"), True
     step = replace(
         step,
         derived=derived,
-        specialises=setting.announces(Cue.SPECIAL_CASE),
+        cues=frozenset(filter(setting.announces, READINGS)),
         may_vary=bool(setting.restates) and not _is_recalled(setting),
     )
     if setting.arrow != "<=":
@@ -142,7 +154,15 @@ def _may_be_required(scope: Scope, relation: Expr, link: Link, setting: Setting)
         calculates = setting.position > 1 or (setting.position == 1 and _holds_work(scope, left))
         if calculates or leaves(right) > _MOST_LEAVES_IN_A_CONDITION:
             return False
-    return is_last and requires(setting.display.prose)
+    is_compared = setting.leads and relation.op is not Op.EQ
+    return is_last and (is_compared or requires(setting.display.prose))
+
+
+def _is_mirrored(scope: Scope, left: Expr) -> bool:
+    """As pi(q_2) is, after a definition of pi(q_1) that holds q_2."""
+    definition = scope.definitions.get(left.function.name) if left.op is Op.CALL else None
+    held = definition.body.free - set(definition.parameters) if definition else set[str]()
+    return any(each.op is Op.VARIABLE and "_" in each.name and each.name in held for each in left.args)
 
 
 def _is_recalled(setting: Setting) -> bool:
@@ -271,7 +291,10 @@ def _with_grounds(
     names = scope.reached(relation)
     convergent = tuple(grounds(_convergence(step.statement)))
     bounded = next(grounds(context.bounds(names | scope.reached(*hypotheses))), None)
-    earlier = grounds(*context.grounds(scope, names, setting.display.cited, derived=step.derived))
+    solved_here = scope.reached(*(each for each in hypotheses if each.op is Op.EQ))
+    earlier = grounds(
+        *context.grounds(scope, names, setting.display.cited, solved_here, derived=step.derived)
+    )
     step = replace(step, grounds=(*convergent, *earlier), bounded=bounded)
     if not suspect or holds_opaque(relation, *hypotheses):
         return step
@@ -281,7 +304,6 @@ def _with_grounds(
     restated = [context.restated[name] for name in sorted(names & context.restated.keys())]
     replaced = ([context.replaced[name]] for name in sorted(names & context.replaced.keys()))
     other_values = (restated, *([each] for each in restated), *replaced)
-    solved_here = scope.reached(*(each for each in hypotheses if each.op is Op.EQ))
     return replace(
         step,
         solved=solved,
@@ -318,8 +340,8 @@ def _names(forms: tuple[Statement, ...]) -> set[str]:
 
 
 def _solutions(scope: Scope, context: Context, names: set[str]) -> list[tuple[Definition, Fact]]:
-    """The values found for these names, if this section's displays found them all."""
+    """The values found for these names, if this section found them all."""
     facts = context.solutions(scope, names)
-    if any(fact.section != context.section or fact.display is None for fact in facts):
+    if any(fact.section != context.section for fact in facts):
         return []
     return [(Definition(fact.solved_for or "", (), fact.relation.args[1]), fact) for fact in facts]

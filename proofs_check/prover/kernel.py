@@ -42,10 +42,10 @@ def decide(statement: Statement, repair: bool = True) -> Result:
     return described(statement, Verdict.UNDECIDED, method=method, argument=attempt.left_open)
 
 
-def proves(statement: Statement, efforts: tuple[int, ...] = (1,)) -> bool:
-    """Whether these passes of the search prove the statement, with assumptions that can be met."""
+def proves(statement: Statement) -> bool:
+    """Whether the first, quick pass proves the statement, with assumptions that can be met."""
     attempt = Attempt(statement.expanded())
-    return bool(attempt.prove(efforts) and witness.find_example(attempt.statement))
+    return bool(attempt.prove(efforts=(1,)) and witness.find_example(attempt.statement))
 
 
 def _proved(statement: Statement, proof: Proof) -> Result:

@@ -30,6 +30,12 @@ from proofs_check.auditing import audit
         (r"The budget constraint gives \[ c := (1-x)(y+z) = y + z - xy + xz \]", "sign of x*z"),
         (r"\[ p := a/2 \] She solves for the best $w$ given \[ M := w(a-p) = wa/4 \]", "replace 4 by 2"),
         ("Let $0<p<1$.\nLet $a>c$.\n" r"\[ S = \frac{(a-c)(1-p)}{b} < 0 \]", "> 0"),
+        (r"\[ \frac{a-c}{3b} - \frac tb = 0 \Rightarrow t = \frac{a-c}{3b} \]", "t = (a - c)/3"),
+        (r"Symmetric firms earn \[ R := b\left(\frac{a}{3b}\right)^2 = \frac{a^2}{9} \]", "a^2/b"),
+        (r"Write $m = r/k$. \[ p := \frac{ms}{m + 1} = \frac{rs}{r - k} \]", "r + k"),
+        (r"\[ \pi = (a-q_1-q_2)q_1 \] \[ \partial_{q_1}\pi = a - 3q_1 - q_2 \]", "replace 3 by 2"),
+        (r"\[ \lim_{n\to\infty}\frac{n-1}{n+1} = 0 \]", "replace 0 by 1"),
+        (r"\[ E := \frac{(1-a)Ax}{Ax} = a \]", "= 1 - a"),
         (r"It is an approximation. \section{Fees} We turn to fees. So \[ n = A(1+r)/A - f = r - f \]", "1"),
     ],
 )
@@ -46,6 +52,16 @@ def test_slips(results, text, repair):
         r"The market clears: \[ D := \frac{w}{p} = \frac{1-w}{p} \]",
         r"\[ u := 3m + (1-m) = 2m + 2(1-m) \]",
         r"\[ Z := a - p_1 + bp_2 = a - p_2 + bp_1 \]",
+        r"With no tax, \[ R := (p - c - t)q = pq - cq \]",
+        r"The price is normalised: \[ E := 2pz + 2w = 2(z + w) \]",
+        r"\[ G(x) := x^3 + ax \] \[ G'(x) < 0 \iff 3x^2 < -a \]",
+        r"\[ x + 2z = 2z \implies 2y + w = 1 \]",
+        r"\[ b < a \] \[ \Leftrightarrow a < b \]",
+        r"\[ \pi_i = (a-Q-c)q_i \] \[ \frac{\partial\pi_i}{\partial q_i} = a - Q - c - q_i \]",
+        r"\[ \pi_i = q_i(a-q_1-q_2) \] \[ \frac{\partial\pi_i}{\partial q_i} = a - q_1 - q_2 - q_i \]",
+        r"\[ \pi = (a-q_1-q_2)q_1 \] She anticipates the reply: \[ \partial_{q_1}\pi = a - 3q_1/2 - q_2 \]",
+        r"\[ \pi(q_1) = q_1(1-q_1-q_2) \] \[ \pi(q_2) = q_2(1-q_1-q_2) \]",
+        r"Suppose for a contradiction that \[ S := (a+b)^2 = a^2 + b^2 \]",
         r"Stability requires \[ L := 1 + s\phi < 1 \]",
         r"\[ W(x) := x^2 - kx \] For a maximum we need \[ W''(x) < 0 \]",
         r"\[ W(x) := x^2 - kx \] In the second period it is \[ W(x) = x^2 - kx - k \]",
@@ -76,3 +92,21 @@ def test_a_premise_that_is_nearly_an_identity_is_given_with_the_edit(results):
 def test_a_premise_is_not_its_own_condition(results):
     for result in results(r"Let $a > c$ and $x = 2y$. \[ p > 0 \] \[ a - c > 0 \] \[ 2y = x \]")[::2]:
         assert (result.verdict, result.needs) == ("given", ())
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"\[ y = 2a \] \[ y^2 = 2a^2 \] \[ y^3 = 17a^3 \]",
+        r"\[ a - 2bq - c = 0 \] In a duopoly, \[ a - 3bq - c = 0 \Rightarrow bq = \frac{a-c}{4} \]",
+        r"\[ 2P = a + c \] In a duopoly, \[ 3P = a + 2c \Rightarrow P = \frac{a+3c}{4} \]",
+    ],
+)
+def test_nothing_follows_from_equations_that_collapse_the_model(results, text):
+    *_, step = results(text)
+    assert step.verdict != "proved"
+    assert not step.needs
+
+
+def test_a_zero_that_is_stated_is_a_hypothesis(verdicts):
+    assert verdicts(r"\[ 2m = 4k \] \[ k = 0 \] \[ S := x + k = x \]").endswith("proved")

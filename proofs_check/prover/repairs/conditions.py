@@ -24,7 +24,7 @@ GLANCES = 4
 
 
 def needs(statement: Statement) -> tuple[str, ...] | None:
-    """Conditions of definedness or positivity, none to spare, under which the statement is proved."""
+    """Conditions of definedness or positivity under which it is proved; none to spare if the proof is easy."""
     if not (found := sufficient(statement)):
         return None if found is None else ()
     kept = found
@@ -43,39 +43,41 @@ def needs(statement: Statement) -> tuple[str, ...] | None:
     unsure = [each for each in sorted(kept, key=leaves, reverse=True) if not is_plainly_needed(each)]
     if len(unsure) == len(kept) and (is_soon_proved if statement.assumptions else _is_proved)(statement):
         return ()
-    # Failing to prove is slow, so a second pass is spent only if the statement took it.
-    efforts = (1,) if is_soon_proved(whole) else (1, 2)
-    for condition in unsure:
+    for condition in unsure if is_soon_proved(whole) else ():  # a hard proof is slow to fail
         fewer = [other for other in kept if other != condition]
-        if not is_plainly_needed(condition) and is_soon_proved(assuming(statement, *fewer), efforts):
+        if not is_plainly_needed(condition) and is_soon_proved(assuming(statement, *fewer)):
             kept = fewer
     return tuple(map(plain, kept))
 
 
 def sufficient(statement: Statement) -> list[Expr] | None:
-    """An ordinary domain on which the statement is proved: the widest, unless the proof is hard."""
-    domains = {tuple(each): assuming(statement, *each) for each in ordinary_domains(statement.expanded())}
-    if (easy := next((each for each in domains if is_soon_proved(domains[each])), None)) is not None:
-        return list(easy)
-    # What fails on the narrowest would fail on the others, and as slowly.
-    inhabited = (each for each in reversed(domains) if find_example(domains[each].expanded(), deep=False))
-    narrowest = next(inhabited, next(iter(domains)))
-    return list(narrowest) if _is_proved(domains[narrowest]) else None
+    """An ordinary domain on which the statement is proved: the widest, or else the narrowest."""
+    widest = ordinary_domains(statement.expanded())[0]
+    if is_soon_proved(assuming(statement, *widest)):
+        return widest
+    domain = narrowest(statement)
+    whole = assuming(statement, *domain)
+    return domain if is_soon_proved(whole) or _is_proved(whole) else None
+
+
+def narrowest(statement: Statement) -> list[Expr]:
+    """The narrowest ordinary domain that has a point. What fails on it would fail on the others."""
+    expanded = statement.expanded()
+    widest, *others = ordinary_domains(expanded)
+    return next((each for each in reversed(others) if find_example(assuming(expanded, *each), False)), widest)
 
 
 def is_promising(statement: Statement) -> bool:
     """Whether one cheap pass proves it for ordinary values."""
-    domains = [assuming(statement, *each) for each in reversed(ordinary_domains(statement.expanded()))]
-    return not _soon_fails(domains[0].expanded()) and any(map(proves, domains))
+    return is_soon_proved(assuming(statement, *narrowest(statement)))
 
 
 @lru_cache(maxsize=16)
-def is_soon_proved(statement: Statement, efforts: tuple[int, ...] = (1,)) -> bool:
-    return not _soon_fails(statement.expanded()) and proves(statement, efforts)
-
-
-def _soon_fails(expanded: Statement) -> bool:
-    return _looks_false(expanded) or find_counterexample(expanded) is not None
+def is_soon_proved(statement: Statement) -> bool:
+    expanded = statement.expanded()
+    if _is_plain(expanded) and not find_example(expanded, deep=False):
+        return False  # the hypotheses that are tried often contradict each other, which is slow to confirm
+    return not (_looks_false(expanded) or find_counterexample(expanded)) and proves(statement)
 
 
 def _is_proved(statement: Statement) -> bool:
@@ -84,9 +86,13 @@ def _is_proved(statement: Statement) -> bool:
     return decide(statement, repair=False).verdict is Verdict.PROVED
 
 
+def _is_plain(expanded: Statement) -> bool:
+    return not holds_any(node(Op.AND, expanded.claim, *expanded.assumptions), CALCULUS | {Op.CALL})
+
+
 def _looks_false(expanded: Statement, *, or_undefined: bool = False) -> bool:
     """Whether the screen sees a failure. No verdict rests on it, so none is simplified or rechecked."""
-    if holds_any(node(Op.AND, expanded.claim, *expanded.assumptions), CALCULUS | {Op.CALL}):
+    if not _is_plain(expanded):
         return False
     failures = (Outlook.FAILS, Outlook.UNDEFINED) if or_undefined else (Outlook.FAILS,)
     with working_precision(SCREEN_BITS):

@@ -115,7 +115,7 @@ class _Stock:
         return times(number(count), part) if part and count and count > 1 and count.denominator == 1 else None
 
     def _add(self, expr: Expr, values: Pair) -> None:
-        if all(map(arb.is_finite, values)):
+        if all(map(arb.is_finite, values)) and not values[0].overlaps(values[1]):  # else a constant here
             if leaves(expr) < leaves(self._parts.setdefault(_key(values), expr)):
                 self._parts[_key(values)] = expr
             self._directions.setdefault(_key([values[0] / values[1]]), (expr, values))

@@ -15,7 +15,7 @@ from proofs_check.prover.facts import CALCULUS, Facts
 from proofs_check.prover.kernel import decide
 from proofs_check.prover.proof import Budget, OutOfSteps
 from proofs_check.prover.repairs.assumptions import definedness, ordinary_domains
-from proofs_check.prover.repairs.conditions import is_soon_proved, sufficient
+from proofs_check.prover.repairs.conditions import is_soon_proved, narrowest, sufficient
 from proofs_check.prover.repairs.edits import REVERSED, WEAK, Edit, leaves, part_at, plus
 from proofs_check.prover.repairs.equations import equation_edits
 from proofs_check.prover.witness import find_example
@@ -80,6 +80,8 @@ def reverse(statement: Statement) -> Repair | None:
     """The slip in an inequality whose opposite holds wherever it is defined."""
     if (opposite := REVERSED.get(statement.claim.op)) is None:
         return None
+    if any(set(each.args) == set(statement.claim.args) for each in statement.assumptions):
+        return None  # to compare the same two things again is to turn to the other case
     expanded = statement.expanded()
     defined = assuming(statement, *definedness(node(Op.AND, expanded.claim, *expanded.assumptions)))
     for op in dict.fromkeys((opposite, WEAK.get(opposite, opposite))):
@@ -112,9 +114,7 @@ def _without_identities(statement: Statement) -> Statement:
 
 def _slips(statement: Statement) -> list[Edit]:
     """The small edits after which the equation seems to hold."""
-    domains = (assuming(statement, *each) for each in reversed(ordinary_domains(statement.expanded())))
-    if not (ordinary := next((each for each in domains if find_example(each.expanded(), deep=False)), None)):
-        return []
+    ordinary = assuming(statement, *narrowest(statement))
     expanded = ordinary.expanded()
     closed = replace(expanded, claim=_closed(expanded.claim, expanded))
     widest = replace(closed, assumptions=statement.expanded().assumptions)
@@ -223,14 +223,16 @@ def _is_slip(edit: Edit, statement: Statement) -> bool:
     side, old = statement.claim.args[edit.path[0]], part_at(statement.claim, edit.path)
     is_named = statement.claim.args[0].op in (Op.VARIABLE, Op.CALL, *BINDERS)
     is_trivial = is_named and old == side and edit.new in statement.claim.args  # it leaves `x = x`
-    is_large = leaves(edit.new) - leaves(old) >= max(4, leaves(side))
-    if edit.cost > MAX_MENDING_COST or is_trivial or is_large:
+    if edit.cost > MAX_MENDING_COST or is_trivial:
         return False
-    if leaves(side) < 2:  # a lone name or number is easily a premise, unless it could not matter
-        if statement.claim.args[0].op in CALCULUS and edit.new in (1 / side, -side):
+    # A lone name or number is easily a premise, unless it ends a calculation or could not matter.
+    if min(leaves(side), leaves(statement.claim.args[1])) < 2:
+        left, right = statement.expanded().claim.args
+        live = _live_names(statement)
+        is_calculated = left.op in CALCULUS or not left.free or not left.free <= live
+        if edit.path == (1,) and is_calculated and edit.new.free == side.free and leaves(edit.new) <= 2:
             return True
-        idle = statement.expanded().claim.args[1].free - _live_names(statement)
-        return bool(idle) and edit.path[0] == 1 and leaves(edit.new) < 2
+        return not right.free <= live and edit.path[0] == 1 and leaves(edit.new) < 2
     # To lose a variable, or to put an expression in new ones for a name or a number, is to use what the
     # author assumed of them.
     gained = edit.new.free - replace(statement, claim=side).expanded().claim.free - side.free
@@ -241,7 +243,7 @@ def _is_slip(edit: Edit, statement: Statement) -> bool:
     if set(_terms(old)) < set(_terms(edit.new)):  # a dropped term, unless a premise made it 0
         if any(_may_vanish(term, side) for term in added) or (gained and solves):
             return False
-    elif len(gained) > 1 or (gained and solves):
+    elif len(gained) > 1 or (gained and solves) or leaves(edit.new) - leaves(old) >= max(4, leaves(side)):
         return False
     mistyped = {old.name} if edit.path[0] == 1 and _is_mistyped(old, edit.new) else set()
     return _live_names(statement) - mistyped <= _live_names(edit.applied(statement))
@@ -256,11 +258,12 @@ def _is_mistyped(old: Expr, new: Expr) -> bool:
 
 
 def _live_names(statement: Statement) -> frozenset[str]:
-    """The variables that matter. One that cancels on the left has no business on the right."""
+    """The variables that matter. One that cancels in what came before has no business on the right."""
     expanded = statement.expanded()
     left, right = expanded.claim.args
     live = _simplified(_closed(left, expanded), statement).free
-    return live | (_simplified(right, statement).free - left.free)
+    before = (each for each in expanded.assumptions if each.op is Op.EQ)
+    return live | (_simplified(right, statement).free - node(Op.AND, left, *before).free)
 
 
 def _simplified(expr: Expr, statement: Statement) -> Expr:
