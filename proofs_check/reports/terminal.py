@@ -55,7 +55,9 @@ def audit(report: Report[Result]) -> str:
     lines: list[Text] = []
     for result in report.results:
         lines.append(_text(f"{place(result)}: ") + _verdict(result) + _text(f"  {result.statement}"))
-        if result.verdict not in (Verdict.PROVED, Verdict.GIVEN):
+        if result.verdict not in (Verdict.PROVED, Verdict.GIVEN) or (
+            result.verdict == Verdict.GIVEN and result.hint
+        ):
             lines += _details(
                 row for row in evidence(result) if row[0] not in ("given", "method", "argument", "trusts")
             )
