@@ -11,7 +11,8 @@ from proofs_check.auditing.pieces import Piece, cut
 from proofs_check.auditing.signs import OPERATORS, SIGNS, sign_places
 from proofs_check.reading.errors import ReadError
 from proofs_check.reading.formulas import parse_latex
-from proofs_check.reading.tex import Tex, joined, outermost, tidied
+from proofs_check.reading.tex import Tex, joined, outermost
+from proofs_check.reading.tidying import tidied
 
 _CONDITION = re.compile(r"\(?(if|for|when|whenever|provided|as long as|unless|only|otherwise)\b")
 _JOINING = re.compile(

@@ -13,8 +13,8 @@ from proofs_check.reading.tex import (
     joined,
     split,
     tex_tokens,
-    tidied,
 )
+from proofs_check.reading.tidying import tidied
 
 _OPENINGS = frozenset({r"\\", "&", ",", *GAPS, *ARROWS})
 _LAYOUTS = re.compile(

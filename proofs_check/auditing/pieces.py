@@ -17,8 +17,8 @@ from proofs_check.reading.tex import (
     braced,
     joined,
     outermost,
-    tidied,
 )
+from proofs_check.reading.tidying import tidied
 from proofs_check.spelling import GREEK
 
 _SPOKEN = {r"\forall": " for all", r"\because": " since"}

@@ -36,6 +36,7 @@ _WORD = re.compile("(?=.*[aeou])[A-Za-z][a-z]{2,}")
 _EFFORT = re.compile(
     r"(?i:effort|education|exchange rate|emission|endowment)s?( level)?,? (is |of )?\$e\b(?!\^)"
 )
+_UPRIGHT_E = re.compile(r"\\(mathrm|mathbb|text|boldsymbol)[ {]E\b")
 _SIGNATURE = re.compile(r"\\?([A-Za-z]+)(\(\\cdot|:.)")  # F(\cdot), or F: X \to Y
 
 
@@ -71,8 +72,8 @@ def scope_from(events: list[Event]) -> Scope:
     scope.differences = set(_differences(chains)) - set(re.findall(r"[A-Za-z]+", " ".join(directives)))
     for name, x in _dependence(chains, every_use, scope.calls):
         scope.dependence[name] = scope.dependence.get(name, frozenset()) | {x}
-    scope.operators = _operators(_uses(filter(_shows, chains)))
     prose = " ".join(formula.prose for formula in formulas if isinstance(formula, Display))
+    scope.operators = _operators(chains, prose)
     scope.arrays = set(arrays(chains, prose))
     scope.e_is_effort = any([*map(_shows_effort, every_use), *map(_defines_e, chains), _EFFORT.search(prose)])
     return scope
@@ -120,10 +121,14 @@ def _dependence(
             yield from ((name.variable, str(lone(x))) for x in contents(children(factor)[1])[1:])
 
 
-def _operators(every_use: list[Use]) -> set[str]:
-    uses = [use for use in every_use if EXPECTATION.fullmatch(use.name.stem)]
+def _operators(chains: list[Chain], prose: str) -> set[str]:
+    """An E that never ends a term, in a manuscript that shows some sign of expectations."""
+    uses = [use for use in _uses(filter(_shows, chains)) if EXPECTATION.fullmatch(use.name.stem)]
     last = (use for use in uses if use.following is None or kind(use.following) == "TIMES")
-    return {use.name.stem for use in uses} - {use.name.stem for use in last}
+    bracketed = any(use.arguments and use.following and kind(use.following) == "bracket" for use in uses)
+    upright = any(_UPRIGHT_E.search(side.source) for chain in chains for side in chain.sides)
+    shown = bracketed or upright or "expectation" in prose
+    return {use.name.stem for use in uses if shown} - {use.name.stem for use in last}
 
 
 def _parts(chains: Iterable[Chain]) -> list[Part]:

@@ -13,8 +13,22 @@ from proofs_check.reading.grammar import Part, core, factors, is_visible_bracket
 from proofs_check.reading.names import Name
 
 _SURELY_A_WORD = 5  # letters
-_SHORT_WORDS = ("age", "cost", "debt", "educ", "gain", "inc", "loss", "rent", "size", "tax", "wage", "year")
-_CAPITALS = re.compile("[A-Z]{2,}")
+_SHORT_WORDS = (
+    "age",
+    "cost",
+    "debt",
+    "educ",
+    "Exp",
+    "gain",
+    "inc",
+    "loss",
+    "rent",
+    "size",
+    "tax",
+    "wage",
+    "year",
+)
+_NAME_LIKE = re.compile("[A-Z]{2,}|(?=.*[aeiou])[A-Za-z][a-z]{2,}")
 _USUAL = re.compile(
     "A[VT]?C|[MT][CR]|M[BU]|MR[ST]|MP[CKLN]|[CPT]S|DWL|[CE]V|EU|NPV|PDV|GDP|TFP|NX|WTP|m(c|rs|p[kln])"
 )
@@ -23,7 +37,7 @@ _USUAL = re.compile(
 def join_words(chains: list[Chain], directives: str) -> None:
     """Make each such name one factor.
 
-    It is a word, a usual abbreviation or capitals that are solved for. Where that leaves doubt, one of its
+    It is a word, a usual abbreviation or is solved for. Where that leaves doubt, one of its
     letters must never be a quantity: a product with such a letter would be as free as one name.
     """
     sides = [side for chain in chains for side in chain.sides]
@@ -42,7 +56,7 @@ def join_words(chains: list[Chain], directives: str) -> None:
     solved_for = _alone(chain.first for chain in chains if chain.first) - raised
     usual = set(filter(_USUAL.fullmatch, spelled))
     certain = usual & alone | set(filter(_is_word, spelled))
-    possible = usual | set(filter(_CAPITALS.fullmatch, solved_for))
+    possible = usual | set(filter(_NAME_LIKE.fullmatch, solved_for))
     quantities = {*"".join(spelled - certain - possible), *re.findall(r"\b[A-Za-z]\b", directives)}
     words = certain | {word for word in possible if set(word) - quantities}
     for term, each in terms:

@@ -13,7 +13,8 @@ from proofs_check.reading.latex_lexer import latex_tokens
 from proofs_check.reading.limits import MAX_LENGTH, MAX_NESTING
 from proofs_check.reading.names import BUILTINS, is_symbol
 from proofs_check.reading.plain_lexer import plain_tokens
-from proofs_check.reading.tex import Tex, tex_tokens, tidied
+from proofs_check.reading.tex import Tex, tex_tokens
+from proofs_check.reading.tidying import tidied
 
 _DELIMITERS = frozenset({"$", r"\(", r"\)", r"\[", r"\]"})
 

@@ -10,7 +10,8 @@ from proofs_check.reading.errors import ReadError
 from proofs_check.reading.latex_names import UPRIGHT, spelled, starts_name, take_argument, take_name
 from proofs_check.reading.limits import MAX_ORDER
 from proofs_check.reading.names import UNSUPPORTED, Name
-from proofs_check.reading.tex import Stream, Tex, braced, commands, joined, outermost, split, tidied
+from proofs_check.reading.tex import Stream, Tex, braced, commands, joined, outermost, split
+from proofs_check.reading.tidying import tidied
 
 WORDED_CASE = "a case is read only with a relation for its condition, or `otherwise`"
 COMPARISONS = frozenset("=<>:") | commands("le ge ne in notin")

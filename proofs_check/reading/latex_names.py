@@ -9,7 +9,8 @@ from itertools import islice, takewhile
 
 from proofs_check.reading.errors import ReadError
 from proofs_check.reading.names import ELEMENTARY, UNSUPPORTED, Name, is_symbol
-from proofs_check.reading.tex import Stream, Tex, braced, joined, outermost, split, tidied
+from proofs_check.reading.tex import Stream, Tex, braced, joined, outermost, split
+from proofs_check.reading.tidying import tidied
 from proofs_check.spelling import ACCENTS, GREEK, RAISED, opaque_name
 
 _LETTERS = {f"\\{word}": word for word in GREEK} | {

@@ -277,10 +277,8 @@ class _Reader:
     def operand_text(self, run: Run) -> str:
         """What an expectation may cover. E(x)^2 and E(x) y have two meanings, so their brackets are kept."""
         if is_visible_bracket(core(first := run[0])):
-            inside, suffix = (
-                self.atom(core(run.popleft())),
-                plain(self.suffixed(first, variable("□"))).removeprefix("□"),
-            )
+            inside, suffixed = self.atom(core(run.popleft())), self.suffixed(first, variable("□"))
+            suffix = re.sub(r"^⟨\(□\)(.*)⟩$|^□", r"\1", plain(suffixed))
             if first_token(first) != "(" or not (suffix or run):
                 return f"[{plain(inside)}]{suffix}"
             rest = self.product(deque([Token("NUMBER", "1"), *run])) if run else ONE

@@ -67,9 +67,10 @@ def _is_tied(scope: Scope, name: str, args: Sequence[Expr], side: str | None) ->
         return False
     body, *by = args[2:] if name == "int" else args
     moved = {each for x in by for each in x.free}
-    held = scope.reached(body) - scope.definitions.keys() - scope.declared - moved
-    called = {part.function.name for part in body.walk() if part.op is Op.CALL} - body.free
-    return any(moved & scope.dependence.get(each, frozenset()) for each in held - called)
+    used = (scope.definitions[each] for each in scope.reached(body) if each in scope.definitions)
+    held = body.free.union(*(each.body.free - set(each.parameters) for each in used))
+    unsettled = held - scope.definitions.keys() - scope.declared - moved
+    return any(moved & scope.dependence.get(each, frozenset()) for each in unsettled)
 
 
 def written(name: str, args: Sequence[Expr], side: str | None) -> str:

@@ -80,7 +80,7 @@ def is_expectation(scope: Scope, name: Name, after: Part) -> bool:
         return False
     if name.stem == "Sigma" and (summed := name_of(after)):
         return name.subscript in ("i", "j", "k") and name.subscript in indices(summed.variable)
-    dated = re.fullmatch(r"[0t]([+-]\w)?", name.subscript)
+    dated = re.fullmatch(r"([ij],)?[0t]([+-]\w)?", name.subscript)
     is_operator = first_token(after) in ("[", "{") or dated or name.stem in scope.operators
     return bool(is_operator and EXPECTATION.fullmatch(name.stem))
 
