@@ -45,6 +45,7 @@ class Step:
     derived: bool = False
     bounded: Ground | None = None  # under the inequalities that the manuscript states
     solved: Ground | None = None  # with the values that earlier displays found, as definitions
+    is_total: bool = False  # it is written with d/dx or an integral, so those values move with x
     suspects: tuple[Statement, ...] = ()  # the forms of it in which to look for a slip
     signed: tuple[Statement, ...] = ()  # the forms in which to see whether it points the wrong way
     rivals: tuple[Ground, ...] = ()  # with the other values that its defined names were given
@@ -151,6 +152,8 @@ def _settled(ground: Ground) -> Result | None:
 
 def _judge_bare(step: Step) -> Result:
     if (own := _settled(Ground(step.statement))) is not None:
+        if step.is_total and step.solved and (moving := _moving(step.solved)) and not _settled(step.solved):
+            return step.unsettled(f"it holds only if the value that {sources_of(moving)} gives stays fixed")
         return own
     repair = _slip(step)
     for ground in filter(None, (*step.grounds, step.solved, step.bounded if step.derived else None)):
@@ -169,6 +172,13 @@ def _judge_bare(step: Step) -> Result:
     readings = (*rivals, *other_readings(step.statement, step.cues))
     excuse = next((excuse for reading, excuse in readings if repairs.is_promising(reading)), None)
     return step.unsettled(excuse) if excuse else repair.refutation
+
+
+def _moving(solved: Ground) -> list[Fact]:
+    """The values that depend on the variable of a derivative or an integral."""
+    parts = solved.statement.claim.walk()
+    variables = {part.args[1].name for part in parts if part.op in (Op.DIFF, Op.INTEGRAL)}
+    return [fact for fact in solved.facts if variables & fact.relation.args[1].free]
 
 
 def _slip(step: Step) -> repairs.Repair | None:

@@ -37,6 +37,7 @@ from proofs_check.statement import (
 
 _MOST_LEAVES_IN_A_BOUND = 4  # a longer one is a named condition, and a paper looks at both its sides
 _MOST_LEAVES_IN_A_CONDITION = 8
+_TOTAL = re.compile(r"\\[dt]?frac\{(\\mathrm\{d\}|\\text\{d\}|d)|\\int|\\dot")
 
 
 @dataclass(frozen=True)
@@ -307,6 +308,7 @@ def _with_grounds(
     return replace(
         step,
         solved=solved,
+        is_total=any(_TOTAL.search(side.source) for chain in setting.display.chains for side in chain.sides),
         suspects=forms,
         unknown=step.unknown.union(filter(context.has_value, _names(forms) - solved_here)),
         signed=tuple(_signed(bounded or Ground(step.statement), scope, context)) if is_inequality else (),

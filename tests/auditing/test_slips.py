@@ -62,6 +62,7 @@ def test_slips(results, text, repair):
         r"\[ \pi = (a-q_1-q_2)q_1 \] She anticipates the reply: \[ \partial_{q_1}\pi = a - 3q_1/2 - q_2 \]",
         r"\[ \pi(q_1) = q_1(1-q_1-q_2) \] \[ \pi(q_2) = q_2(1-q_1-q_2) \]",
         r"Suppose for a contradiction that \[ S := (a+b)^2 = a^2 + b^2 \]",
+        r"At the boundary, \[ J := \frac{t}{1+t} + m = \frac12 + m \]",
         r"Stability requires \[ L := 1 + s\phi < 1 \]",
         r"\[ W(x) := x^2 - kx \] For a maximum we need \[ W''(x) < 0 \]",
         r"\[ W(x) := x^2 - kx \] In the second period it is \[ W(x) = x^2 - kx - k \]",
@@ -110,3 +111,8 @@ def test_nothing_follows_from_equations_that_collapse_the_model(results, text):
 
 def test_a_zero_that_is_stated_is_a_hypothesis(verdicts):
     assert verdicts(r"\[ 2m = 4k \] \[ k = 0 \] \[ S := x + k = x \]").endswith("proved")
+
+
+def test_a_total_derivative_does_not_hold_a_solution_fixed(verdicts):
+    text = r"\[ 2x + p = 1 \iff x = (1-p)/2 \] \[ R = px \] \[ \frac{dR}{dp} = x \] \[ \partial_p R = x \]"
+    assert verdicts(text).endswith("undecided proved")

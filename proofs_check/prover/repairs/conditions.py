@@ -24,7 +24,7 @@ GLANCES = 4
 
 
 def needs(statement: Statement) -> tuple[str, ...] | None:
-    """Conditions of definedness or positivity under which it is proved; none to spare if the proof is easy."""
+    """Conditions of definedness or positivity that prove it, with none to spare if the proof is easy."""
     if not (found := sufficient(statement)):
         return None if found is None else ()
     kept = found

@@ -237,7 +237,8 @@ def _is_slip(edit: Edit, statement: Statement) -> bool:
     # author assumed of them.
     gained = edit.new.free - replace(statement, claim=side).expanded().claim.free - side.free
     solves = not old.args and edit.new.op is Op.ADD and (old.op is Op.NUMBER or old not in edit.new.args)
-    if (gained and not old.free and old != ONE) or (old.free and not edit.new.free and leaves(edit.new) > 1):
+    is_value = not old.free and (old != ONE or leaves(edit.new) > 2)
+    if (gained and is_value) or (old.free and not edit.new.free and leaves(edit.new) > 1):
         return False  # to write 2 for n is to take a special case, and x = 1/2 solves a condition
     added = [term for term in _terms(edit.new) if term not in _terms(old)]
     if set(_terms(old)) < set(_terms(edit.new)):  # a dropped term, unless a premise made it 0
