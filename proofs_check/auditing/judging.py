@@ -126,6 +126,11 @@ def _fewest(ground: Ground) -> Ground:
     return ground
 
 
+def _says_nothing(ground: Ground) -> bool:
+    relations = ground.statement.assumptions[-len(ground.facts) :]
+    return all(repairs.is_identity(relation, ground.statement) for relation in relations)
+
+
 def _collapses(ground: Ground) -> bool:
     """Whether the equations force a variable to be 0 unawares, as those of two models, or a slip, may."""
     statement = ground.statement.expanded()
@@ -157,6 +162,8 @@ def _judge_bare(step: Step) -> Result:
         return own
     repair = _slip(step)
     for ground in filter(None, (*step.grounds, step.solved, step.bounded if step.derived else None)):
+        if ground is not step.solved and _says_nothing(ground):
+            continue
         # Before a step is called a slip, every excuse gets the prover's full effort.
         if repair or repairs.is_promising(ground.statement):
             ground = ground if ground is step.solved else _fewest(ground)

@@ -11,7 +11,7 @@ from proofs_check.notation import plain
 from proofs_check.prover.attempt import Attempt
 from proofs_check.prover.facts import CALCULUS, holds_any
 from proofs_check.prover.kernel import decide, proves
-from proofs_check.prover.repairs.assumptions import ordinary_domains
+from proofs_check.prover.repairs.assumptions import definedness, ordinary_domains
 from proofs_check.prover.repairs.edits import leaves
 from proofs_check.prover.witness import find_counterexample, find_example
 from proofs_check.prover.witness.problem import Outlook, Problem, assuming
@@ -65,6 +65,18 @@ def narrowest(statement: Statement) -> list[Expr]:
     expanded = statement.expanded()
     widest, *others = ordinary_domains(expanded)
     return next((each for each in reversed(others) if find_example(assuming(expanded, *each), False)), widest)
+
+
+def is_identity(relation: Expr, statement: Statement) -> bool:
+    """Whether an assumption of the statement always holds. It then says nothing, and fixes no point."""
+    return relation.op is Op.EQ and _always_holds(
+        replace(statement, claim=relation, assumptions=()).expanded()
+    )
+
+
+@lru_cache(maxsize=256)
+def _always_holds(expanded: Statement) -> bool:
+    return is_soon_proved(assuming(expanded, *definedness(expanded.claim)))
 
 
 def is_promising(statement: Statement) -> bool:

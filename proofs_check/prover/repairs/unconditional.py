@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from itertools import filterfalse, islice
+from itertools import islice
 from random import Random
 
 from numeric.balls import ball, working_precision
@@ -15,7 +15,7 @@ from proofs_check.prover.facts import CALCULUS, Facts
 from proofs_check.prover.kernel import decide
 from proofs_check.prover.proof import Budget, OutOfSteps
 from proofs_check.prover.repairs.assumptions import definedness, ordinary_domains
-from proofs_check.prover.repairs.conditions import is_soon_proved, narrowest, sufficient
+from proofs_check.prover.repairs.conditions import is_identity, is_soon_proved, narrowest, sufficient
 from proofs_check.prover.repairs.edits import REVERSED, WEAK, Edit, leaves, part_at, plus
 from proofs_check.prover.repairs.equations import equation_edits
 from proofs_check.prover.witness import find_example
@@ -103,13 +103,8 @@ def _converse(statement: Statement) -> Statement:
 
 
 def _without_identities(statement: Statement) -> Statement:
-    """An assumption that always holds says nothing, and cannot be solved for a point."""
-
-    def is_identity(relation: Expr) -> bool:
-        alone = replace(statement, claim=relation, assumptions=())
-        return relation.op is Op.EQ and is_soon_proved(assuming(alone, *definedness(alone.expanded().claim)))
-
-    return replace(statement, assumptions=tuple(filterfalse(is_identity, statement.assumptions)))
+    kept = (each for each in statement.assumptions if not is_identity(each, statement))
+    return replace(statement, assumptions=tuple(kept))
 
 
 def _slips(statement: Statement) -> list[Edit]:
