@@ -11,17 +11,22 @@ from proofs_check.reading.grammar import children, kind, lone
 
 _LETTER = r"(?:\\[A-Za-z]+|[A-Za-z])"
 _NAMES = rf"((?:\${_LETTER}(?:, ?{_LETTER})*\$(?:,? and |, )?)+)"
-_NOUN = r"(?:matri(?:x|ces)|vectors?)\b"
-_CALLED_SO = re.compile(
-    rf"{_NOUN} {_NAMES}|{_NAMES} (?:is|are|be|denotes?)(?: (?!of|in|and)[^ .,]+){{0,4}} {_NOUN}"
-)
+_ARRAY = "(?:matri(?:x|ces)|vectors?|lag operator)"
 _QUADRATIC_FORM = re.compile(rf"(?<![\w\\])({_LETTER})(?:'|\^T|\^\{{T\}})({_LETTER} ?)?\1(?![_^'(])")
-_OF_DIMENSION = re.compile(r"\\mathbb ?\{?R\}?\^\{.*\\cdot")
+_OF_DIMENSION = re.compile(r"\\mathbb ?\{?R\}?(_\+|_\{\++\})?\^\{?[A-Za-z]")
+
+
+def called_so(noun: str, prose: str) -> Iterator[str]:
+    """The letters of "the matrix A" and of "A and B are square matrices"."""
+    described = (
+        rf"{_NAMES} (?:is|are|be|denotes?)(?: (?!of|in\b|and)[^ .,]+){{0,4}} {noun}\b(?!(?<=function) of)"
+    )
+    for called in re.finditer(rf"{noun} {_NAMES}|{described}", prose):
+        yield from re.findall("[A-Za-z]+", (called[1] or called[2]).replace(" and ", " "))
 
 
 def arrays(chains: list[Chain], prose: str) -> Iterator[str]:
-    for called in _CALLED_SO.finditer(prose):
-        yield from re.findall("[A-Za-z]+", (called[1] or called[2]).replace(" and ", " "))
+    yield from called_so(_ARRAY, prose)
     for side in (side for chain in chains for side in chain.sides):
         for use in side.uses:
             if kind(use.factor) == "marked" and str(children(use.factor)[-1]) == "⊤":

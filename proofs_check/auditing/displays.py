@@ -14,7 +14,9 @@ from proofs_check.reading.formulas import parse_latex
 from proofs_check.reading.tex import Tex, joined, outermost
 from proofs_check.reading.tidying import tidied
 
-_CONDITION = re.compile(r"\(?(if|for|when|whenever|provided|as long as|unless|only|otherwise)\b")
+_CONDITION = re.compile(
+    r"\(?(if|for|when|whenever|provided|as long as|unless|only|otherwise|with prob\w*|w\.p)\b"
+)
 _JOINING = re.compile(
     r"(and|so|hence|thus|then|therefore|while|i\.e\.|s\.\s?t\.?"
     r"|subject to|such that|that is|(which |this )?(gives|yields|means|equals)|giving|yielding"
@@ -110,6 +112,7 @@ class _Gathering:
         elif self._trailing == "condition":
             run.conditions.append((None, _side(piece.tokens)))
             run.cased |= bool(piece.signs) and words != "for all"
+            run.hedged |= not (piece.signs or words.startswith("for"))
         elif is_extra and not words and (number := _NUMBERING.fullmatch(joined(piece.tokens))):
             self._labels[piece.row].append(number[1])
         elif _TAG.fullmatch(joined(piece.tokens)) and (is_extra or _is_tagged(piece, following)):
@@ -145,7 +148,7 @@ class _Gathering:
             return "condition"
         if piece.starts_row or (piece.signs[:1] == [0] and self._trailing == "remark"):
             return ""
-        is_remark = beside and words and not (_JOINING.fullmatch(words) or self._goes_on(piece))
+        is_remark = beside and words and not (_JOINING.fullmatch(words.lstrip("( ")) or self._goes_on(piece))
         return self._trailing or ("remark" if is_remark else "")
 
     def _goes_on(self, piece: Piece) -> bool:

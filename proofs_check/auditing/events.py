@@ -71,6 +71,7 @@ class Display:
     prose: str = ""  # the words that lead up to it
     cited: tuple[str, ...] = ()  # the labels that those words refer to
     plain: bool = False
+    after: str = ""  # the words between its rows, and the rest of its sentence
     clauses: list[Chain] = field(default_factory=list)  # formulas in the "where ..." that follows it
 
 

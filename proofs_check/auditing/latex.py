@@ -40,9 +40,9 @@ _INPUTS = commands("input include subfile import subimport")
 _PACKAGES = dict.fromkeys(commands("usepackage RequirePackage"), ".sty")
 _PACKAGES |= dict.fromkeys(commands("documentclass LoadClass"), ".cls")
 _CLAUSE = re.compile(
-    r"(?i)[\s,]*(where|with|since|because|using|as|if|when|for|provided|given|by|the last|here)\b((?!\. ).)*"
+    r"(?i)[\s,]*(where|with|since|because|using|as|if|when|for|provided|given|by|the last|here)\b"
 )
-_LONGEST_CLAUSE = 600  # tokens
+_LONGEST_OPENING = 20  # tokens
 _CASES = (r"\[\begin{cases}", r"\end{cases}\]")
 _END_OF_FILE = r"\end of file"
 # The derivatives and brackets of the `physics` package.
@@ -118,6 +118,7 @@ class Scanner:
                     self.previous = token.text if token.text != " " else self.previous
             except ReadError as error:
                 self.events.append(Unreadable("", error))
+        self._end_sentence()
         return self.events
 
     def _tokens(self) -> Iterator[Tex]:
@@ -153,6 +154,8 @@ class Scanner:
             self._group(text)
         if text[0] not in "\\$":
             self.prose.append(token)
+            if text == ".":
+                self._end_sentence()
         elif text == "$" and stream.rest and stream.rest[0].text == "$":
             stream.take()
             self._display(token, "$")
@@ -160,10 +163,8 @@ class Scanner:
             closing = {"$": "$", r"\(": r"\)"}.get(text, r"\end math")
             formula, dollar = self._formula(token, closing), Tex("$", token.at)
             self.events.append(inline := Inline(chains(formula)))
-            if self.explained and len(self.prose) < _LONGEST_CLAUSE and _CLAUSE.fullmatch(joined(self.prose)):
+            if self.explained and _CLAUSE.match(joined(self.prose[:_LONGEST_OPENING])):
                 self.explained.clauses += inline.chains
-            else:
-                self.explained = None
             self.prose += [dollar, *formula, dollar]
         elif text == r"\[":
             self._display(token, r"\]")
@@ -173,6 +174,11 @@ class Scanner:
             self._end(text.removeprefix(r"\end "))
         else:
             self._command(token)
+
+    def _end_sentence(self) -> None:
+        if self.explained:
+            self.explained.after += joined(self.prose)
+        self.explained = None
 
     def _group(self, mark: str) -> None:
         """A macro that a group redefines gets its old meaning back. A command's argument is no group."""
@@ -296,6 +302,7 @@ class Scanner:
         display.chains = chains(tokens, one_number=one_number, one_formula="multline" in closing)
         self.events.append(display)
         self.last_display, self.explained = tokens, display
+        display.after = " ".join(re.findall(r"intertext ?\{([^{}]*)", joined(tokens))) + " "
         self.prose, self.cited = [], []
 
     def _formula(self, opening: Tex, closing: str) -> list[Tex]:

@@ -21,7 +21,14 @@ _LAYOUTS = re.compile(
     r"split|aligned|alignedat|gathered|multlined|array|(align|gather|eqnarray)\*?|[dr]?cases"
 )
 _ITALIC_WORDS = frozenset({"and", "or", "if", "for", "when", "where", "with", "otherwise", "since", "then"})
-_TYPED = {"<=>": r"\iff", "=>": r"\Rightarrow", "s.t.": r"\text{s.t.}", "i.e.": r"\text{i.e.}"}
+_TYPED = {
+    "<=>": r"\iff",
+    "=>": r"\Rightarrow",
+    "<<": r"\ll",
+    ">>": r"\gg",
+    "s.t.": r"\text{s.t.}",
+    "i.e.": r"\text{i.e.}",
+}
 _LONGEST_WORD = 10
 
 
@@ -31,7 +38,7 @@ def with_whole_signs(tokens: list[Tex]) -> list[Tex]:
     for token in stream:
         if token.text == ":":
             stream.accept("&")
-        ahead = token.text + (joined(islice(stream.rest, 3)) if token.text in "<=si" else "")
+        ahead = token.text + (joined(islice(stream.rest, 3)) if token.text in "<=>si" else "")
         if typed := next((each for each in _TYPED if ahead.startswith(each)), None):
             paired += tidied(Tex(each.text, token.at) for each in tex_tokens(_TYPED[typed]))
             for _ in typed[1:]:
@@ -56,8 +63,8 @@ def with_whole_signs(tokens: list[Tex]) -> list[Tex]:
 
 
 def _take_italic_word(before: list[Tex], first: Tex, stream: Stream) -> list[Tex]:
-    """A joining word that is typed as mathematics, with spacing commands on both its sides."""
-    if not (first.text.isalpha() and before and (before[-1].text in GAPS or first.at - before[-1].at > 2)):
+    """A joining word that is typed as mathematics, with space on both its sides."""
+    if not (first.text.isalpha() and before and (before[-1].text in GAPS or first.at - before[-1].at > 1)):
         return []
     ahead = list(islice(stream.rest, _LONGEST_WORD))
     adjacent = takewhile(
@@ -65,7 +72,8 @@ def _take_italic_word(before: list[Tex], first: Tex, stream: Stream) -> list[Tex
     )
     word = [first, *(token for _, token in adjacent)]
     after = ahead[len(word) - 1 :]
-    spaced = not after or after[0].text in GAPS or after[0].at - word[-1].at > 2
+    least = 1 if word[2:] else 2  # `if` between single blanks may be a product
+    spaced = not after or after[0].text in GAPS or after[0].at - word[-1].at > least
     if not (spaced and joined(word) in _ITALIC_WORDS):
         return []
     return [first, *(stream.take() for _ in word[1:])]

@@ -12,6 +12,7 @@ from proofs_check.auditing.events import Link, Side
 from proofs_check.auditing.unjudged import APPROXIMATE, INFORMAL
 from proofs_check.reading.errors import ReadError
 from proofs_check.reading.grammar import Part, Use, place
+from proofs_check.reading.latex_lexer import TWO_EPSILONS
 from proofs_check.reading.meaning import conjunction, expression, membership
 from proofs_check.reading.operators import is_condition
 from proofs_check.reading.premises import Let, head
@@ -63,6 +64,8 @@ def _read_link(scope: Scope, left: Side, link: Link, strict: bool) -> Expr:
         raise ReadError(f"the relation `{link.sign}` is not supported", link.at)
     if error := left.error or link.right.error:
         raise error
+    if {"", "var"} <= set(re.findall(r"\\(var)?epsilon", left.source + link.right.source)):
+        raise ReadError(TWO_EPSILONS, link.at)
     if len(left.parts) > 1 and not left.uses:
         raise ReadError("numbers stand between commas: decimals take a point", place(left.parts[1]))
     if len(link.right.parts) != 1:

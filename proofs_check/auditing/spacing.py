@@ -16,10 +16,13 @@ _TAG = r"[(\[] ?(\\text\w*\{[^{}]*\}|[A-Z]{2,5}|\\?[A-Za-z]+|[\d.]+[a-z]?)(_\w|_
 _WORDS = rf"({'|'.join(map(re.escape, TEXT))}) ?\{{[^{{}}]*\}}"
 _AFTER_TAG = re.compile(rf"(.*\\\\|^)[ &]*({_TAG}|{_WORDS})|.*[.,]")
 _BEFORE_TAG = re.compile(rf"{_TAG}[ .,]*(\\\\.*|\\(label|tag|nonumber|notag).*)?")
+_STATED = re.compile(r"(^…|[=<>]|\\[lg]e).*[\w)\]}]$(?<!\\cdot)(?<!\\times)(?<!\\ln)(?<!\\log)")
+_RELATION = re.compile(r"(\\[A-Za-z]+|[A-Za-z])([_^]([\w*]|\{[^{}]*\}))* ?([=<>]|\\(in|[lg]eq?)\b)")
+_INDEX_RANGE = re.compile(r"[ijkt] ?(= ?\d ?,|\\in\b)")
 
 
 def with_gaps(display: list[Tex]) -> list[Tex]:
-    """A wide space parts anything. A narrow one parts a tag, or a stop, from its formula."""
+    """A wide space parts anything. A narrow one sets off a tag, a stop, or a name with its own relation."""
     stream, spaced, depth = Stream(display), list[Tex](), 0
     while stream.rest:
         if depth or stream.rest[0].text not in _EMS:
@@ -27,7 +30,7 @@ def with_gaps(display: list[Tex]) -> list[Tex]:
             depth += (token.text == "{") - (token.text == "}")
             continue
         at, width = stream.rest[0].at, _take_width(stream)
-        parts = width >= _WIDE or (width >= _SEEN and _is_beside_tag(spaced, stream))
+        parts = width >= _WIDE or (width >= _SEEN and _parts(spaced, stream, width))
         spaced.append(Tex(r"\quad" if parts else " ", at))
     return spaced
 
@@ -45,6 +48,9 @@ def _take_width(stream: Stream) -> float:
     return width
 
 
-def _is_beside_tag(before: list[Tex], after: Stream) -> bool:
-    leading = _AFTER_TAG.fullmatch("…" * (len(before) > _CONTEXT) + joined(before[-_CONTEXT:]))
-    return bool(leading or _BEFORE_TAG.fullmatch(joined(islice(after.rest, _CONTEXT))))
+def _parts(tokens: list[Tex], stream: Stream, width: float) -> bool:
+    before = "…" * (len(tokens) > _CONTEXT) + joined(tokens[-_CONTEXT:])
+    after = joined(islice(stream.rest, _CONTEXT))
+    relation = _RELATION if width >= 2 * _SEEN else _INDEX_RANGE
+    is_next = relation.match(after) and _STATED.search(before)
+    return bool(is_next or _AFTER_TAG.fullmatch(before) or _BEFORE_TAG.fullmatch(after))

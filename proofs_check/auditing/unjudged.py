@@ -9,7 +9,7 @@ from proofs_check.auditing.events import Link, Side
 from proofs_check.reading.scope import holds_opaque
 from proofs_check.reading.tex import outermost, split, tex_tokens
 from proofs_check.results import Result, Verdict
-from proofs_check.statement import INFINITY, Expr, links
+from proofs_check.statement import BINDERS, INFINITY, Expr, links
 
 LANDAU = ("O", "o", "Ocal")
 APPROXIMATE = (r"\approx", r"\simeq", r"\cong")
@@ -41,13 +41,9 @@ _ARRAY = re.compile(
 
 
 def why_unjudged(left: Side, link: Link, relation: Expr | None = None) -> str:
-    """Empty for a relation that is true or false of numbers."""
-    if (
-        relation
-        and holds_opaque(relation)
-        and any({INFINITY, -INFINITY} & {*each.args} for each in links(relation))
-    ):
-        return "the quantity between ⟨ and ⟩ may be infinite"
+    """Empty for a relation that is true or false of numbers. With directives, names are numbers."""
+    if relation and _is_about_finiteness(relation):
+        return "it says that a quantity is finite, or is not, which its name cannot show"
     if link.sign in APPROXIMATE:
         return "an approximation is neither true nor false"
     if link.sign in INFORMAL:
@@ -55,6 +51,11 @@ def why_unjudged(left: Side, link: Link, relation: Expr | None = None) -> str:
     if any(use.name.stem in LANDAU and use.arguments for use in (*left.uses, *link.right.uses)):
         return "a term such as O(h) is a bound, and no value"
     return ""
+
+
+def _is_about_finiteness(relation: Expr) -> bool:
+    is_worked_out = not holds_opaque(relation) and any(part.op in BINDERS for part in relation.walk())
+    return not is_worked_out and any({INFINITY, -INFINITY} & {*each.args} for each in links(relation))
 
 
 def shown(equation: Result, link: Link, why: str, *, given: bool) -> Result:

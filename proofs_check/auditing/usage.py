@@ -8,8 +8,9 @@ from collections.abc import Container, Iterable, Iterator
 
 from lark import Token
 
-from proofs_check.auditing.arrays import arrays
+from proofs_check.auditing.arrays import arrays, called_so
 from proofs_check.auditing.events import Chain, Directive, Display, Event, Inline
+from proofs_check.auditing.labels import labels
 from proofs_check.auditing.unjudged import LANDAU
 from proofs_check.auditing.words import join_words
 from proofs_check.reading.grammar import (
@@ -26,16 +27,12 @@ from proofs_check.reading.grammar import (
     uses,
 )
 from proofs_check.reading.names import EXPECTATION, Name
-from proofs_check.reading.premises import head
 from proofs_check.reading.scope import Scope
 from proofs_check.spelling import GREEK
 from proofs_check.statement import Expr, Op, links
 
-_GREEK = re.compile("|".join(sorted(GREEK)))
-_WORD = re.compile("(?=.*[aeou])[A-Za-z][a-z]{2,}")
-_EFFORT = re.compile(
-    r"(?i:effort|education|exchange rate|emission|endowment)s?( level)?,? (is |of )?\$e\b(?!\^)"
-)
+_EFFORT = re.compile(r"(?si)^(?!.*(euler's n|natural log|2\.71)).*\$e\$")  # the prose names it
+_FUNCTION = "(?:function|inverse demand)"
 _UPRIGHT_E = re.compile(r"\\(mathrm|mathbb|text|boldsymbol)[ {]E\b")
 _SIGNATURE = re.compile(r"\\?([A-Za-z]+)(\(\\cdot|:.)")  # F(\cdot), or F: X \to Y
 
@@ -56,14 +53,17 @@ def scope_from(events: list[Event]) -> Scope:
     if plain:
         return scope
     every_use = _uses(chains)
+    prose = " ".join(f"{each.prose} {each.after}" for each in formulas if isinstance(each, Display))
     stems = (
         {each for use in _uses([chain]) for each in _stems(use.name)} for chain in chains if _shows(chain)
     )
     scope.recurring = {
         stem for stem, count in Counter(stem for each in stems for stem in each).items() if count > 1
     }
-    scope.labels |= set(_labels(chains, every_use, directives))
-    scope.calls = {name: set() for name in _functions(chains, every_use, scope)}
+    scope.labels |= labels(chains, every_use, directives)
+    scope.calls = {
+        name: set() for name in (*_functions(chains, every_use, scope), *called_so(_FUNCTION, prose))
+    }
     for use in every_use:
         if use.arguments and (function := _named(use, scope).function) in scope.calls:
             scope.calls[function].add(tuple(str(lone(argument) or "") for argument in use.arguments))
@@ -72,10 +72,9 @@ def scope_from(events: list[Event]) -> Scope:
     scope.differences = set(_differences(chains)) - set(re.findall(r"[A-Za-z]+", " ".join(directives)))
     for name, x in _dependence(chains, every_use, scope.calls):
         scope.dependence[name] = scope.dependence.get(name, frozenset()) | {x}
-    prose = " ".join(formula.prose for formula in formulas if isinstance(formula, Display))
     scope.operators = _operators(chains, prose)
     scope.arrays = set(arrays(chains, prose))
-    scope.e_is_effort = any([*map(_shows_effort, every_use), *map(_defines_e, chains), _EFFORT.search(prose)])
+    scope.e_is_effort = any([*map(_shows_effort, every_use), *map(_defines_e, chains), _EFFORT.match(prose)])
     return scope
 
 
@@ -83,8 +82,8 @@ def note_roles(scope: Scope, chains: list[Chain]) -> set[str]:
     """Note which names a formula calls and which it multiplies. Give those used against their definition."""
     parts = _parts(chains)
     here = _uses(chains)
-    labels = (children(use.factor)[-1] for use in here if _named(use, scope) != use.name and use.name.power)
-    in_labels = {id(use.name) for label in labels for use in uses(label)}
+    scripts = (children(use.factor)[-1] for use in here if _named(use, scope) != use.name and use.name.power)
+    in_labels = {id(use.name) for script in scripts for use in uses(script)}
     numerators = {id(differentiated(factor)) for part in parts for factor in _subtrees(part)}
     passed = {id(lone(part)) for part in (*parts, *(each for use in here for each in use.arguments or ()))}
     excused = numerators | in_labels
@@ -103,7 +102,9 @@ def note_dependence(scope: Scope, relation: Expr, *, displayed: bool) -> None:
     for left, right in (each.args for each in links(relation) if each.op is Op.EQ):
         if left.op is not Op.VARIABLE or left.name in scope.definitions:
             continue
-        if not displayed or left.name in scope.reached(right):
+        if displayed and left.name not in scope.reached(right):
+            scope.solved.add(left.name)
+        else:
             scope.dependence[left.name] = scope.dependence.get(left.name, frozenset()) | scope.reached(right)
 
 
@@ -196,51 +197,6 @@ def _holds_one_term(use: Use) -> bool:
     one_term = sum(kind(each) == "term" for each in [*use.arguments, *children(use.arguments[0])]) == 1
     is_parameter = use.name.stem in GREEK and use.name.stem.islower()
     return one_term and kind(use.following) == "bracket" and not is_parameter
-
-
-def _labels(chains: list[Chain], every_use: list[Use], directives: list[str]) -> Iterator[str]:
-    """The names whose superscript the manuscript shows to be no power."""
-    raised = [use for use in every_use if use.name.power and use.name.function != "e"]
-    lettered = {use.name for use in raised if use.name.power.isalpha() and not _GREEK.search(use.name.power)}
-    bare = (use for use in every_use if use.arguments is None and not _is_exponential(use))
-    standing = Counter(use.name.variable for use in bare)
-    standing.subtract(letter for use in raised if use.name in lettered for letter in use.name.power)
-    standing.update(re.findall(r"(?<![\w^\\])(?<!\^\{)[A-Za-z]\b", " ".join(directives)))
-    heads = {
-        (defined[0], chain.links[0].sign)
-        for chain in chains
-        if chain.first and chain.first.parts and chain.links and (defined := head(chain.first.parts[0]))
-    }
-    # Nobody solves for q^c if q is a number that stands nowhere else.
-    quantities = {use.name.variable for use in every_use if not use.name.power.isalpha()}
-    quantities.update(re.findall(r"[A-Za-z]+\b(?!\^)", " ".join(directives)))
-    unraised = {use.name.function for use in every_use if use.like_a_call and not use.name.power}
-    indexed = (*(name for name, _ in heads), *(use.name for use in raised if use.like_a_call))
-    numbered = {name.stem for name in indexed if name.power in ("0", "1") and name.stem != "e"}
-    # Nobody raises to the power 1, unless to show a pattern.
-    powered = {use.name.stem for use in raised if not use.name.power.isdigit()} | GREEK
-    numbered |= {use.name.stem for use in raised if use.name.power == "1" and not directives} - powered
-    for use in raised:
-        name = use.name
-        discounts = name.stem in ("beta", "delta") and name.power in ("t", "T", "n")
-        no_quantity = (
-            name in lettered and not discounts and any(standing[letter] <= 0 for letter in name.power)
-        )
-        if (
-            (name.power.isalpha() and not heads.isdisjoint({(name, ":="), (name, "equiv")}))
-            or (name in lettered and (name, "=") in heads and name.variable not in quantities)
-            # Under directives a superscript is a power, as for `prove`, unless it plainly names something.
-            or (no_quantity and (not directives or (name, "=") in heads or len(name.power) > 1))
-            or (no_quantity and name.power == "e")
-            or (name in lettered and _WORD.fullmatch(name.power) and list(name.power) != sorted(name.power))
-            or (name.power.isdigit() and name.stem in numbered)
-            or (name in lettered and use.like_a_call and name.function not in unraised)  # F^n(x) needs an F
-        ):
-            yield name.labelled.function
-
-
-def _is_exponential(use: Use) -> bool:
-    return use.name.variable == "e" and use.factor is not core(use.factor)
 
 
 def _shows_effort(use: Use) -> bool:

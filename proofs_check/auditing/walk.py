@@ -66,7 +66,7 @@ class Walk:
         self._context = Context()
         self._order: Directive | None = None  # it speaks of the next display
         self._displays = 0
-        self._cased = ("", 0)  # the last name that was defined under an "if", and its display
+        self._cases: dict[str, list[str]] = {}  # the names that were defined under an "if", with its terms
         # A chain or an arrow may go on from one display to the next.
         self._left: Side | None = None
         self._position = 0
@@ -179,8 +179,7 @@ class Walk:
         strict = standing.strict or setting.word == "check"
         may_define = setting.word != "check" and not (setting.position or setting.arrow)
         seen = self._context.seen
-        if link.cased and (name := is_restated(scope, left)) and self._cased == (name, self._displays):
-            standing.doubt(name)  # its first case is no definition of it
+        self._leave_cases(left, link)
         if not strict and left.source.endswith(")") and setting.announces(Cue.FUNCTIONAL_FORM):
             seen = seen - scope.calls.keys()  # a function that was left general may still be defined
         let = None if why_unjudged(left, link) else defined_by(scope, left, link, seen, may_define=may_define)
@@ -205,6 +204,14 @@ class Walk:
             self._record(relation, link, setting, entry)
         return entry
 
+    def _leave_cases(self, left: Side, link: Link) -> None:
+        """A definition under one condition says nothing under another."""
+        terms = [side.source for side in link.conditions]
+        used = (use.name.labelled.variable for use in (*left.uses, *link.right.uses))
+        for name in used if link.cased or link.hedged else ():
+            if self._cases.get(name, terms) != terms:
+                self._standing.doubt(name)
+
     def _define(self, let: Let, left: Side, link: Link, strict: bool) -> Entry | None:
         """Take the link as a definition, unless its name stands on both sides."""
         standing, name = self._standing, let.defined
@@ -228,7 +235,9 @@ class Walk:
         if name in reached or (link.sign == "=" and not set(let.parameters) <= reached):
             return None
         standing.define(definition)
-        self._cased = (name, self._displays) if link.cased else self._cased
+        self._cases.pop(name, None)
+        if link.cased or link.hedged:
+            self._cases[name] = [side.source for side in link.conditions] or ["in words"]
         self._context.note_law(name)
         if link.hedged or (link.cased and name in self._context.seen):
             standing.uncertain.add(name)  # it may be one case of several
@@ -239,7 +248,7 @@ class Walk:
         scope = self._standing.scope
         restates = is_restated(scope, left) if not setting.position else None
         is_premise = setting.word == "given" or link.sign in (":=", "=:") or (setting.aside and not restates)
-        why = why_unjudged(left, link, relation)
+        why = why_unjudged(left, link, None if strict else relation)
         if setting.antecedent is None and not is_premise:
             why = why or "the relation before this arrow is missing, or was not read"
         if is_premise or why:
@@ -268,7 +277,8 @@ class Walk:
         derived = isinstance(entry.outcome, Step) and entry.outcome.derived
         left, right = map(self._standing.scope.reached, links(relation)[0].args)
         says_more = not setting.position and (bool(setting.arrow) or not right <= left)
-        if (says_more or not derived) and not (entry.defines or link.cased or link.hedged):
+        has_two_signs = any("±" in name for name in relation.free)
+        if (says_more or not derived) and not (entry.defines or link.cased or link.hedged or has_two_signs):
             context.add(replace(fact, concluded=bool(setting.arrow)) for fact in facts)
 
     def _note_value(self, fact: Fact, setting: Setting, entry: Entry) -> None:

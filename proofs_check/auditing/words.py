@@ -13,21 +13,7 @@ from proofs_check.reading.grammar import Part, core, factors, is_visible_bracket
 from proofs_check.reading.names import Name
 
 _SURELY_A_WORD = 5  # letters
-_SHORT_WORDS = (
-    "age",
-    "cost",
-    "debt",
-    "educ",
-    "Exp",
-    "gain",
-    "inc",
-    "loss",
-    "rent",
-    "size",
-    "tax",
-    "wage",
-    "year",
-)
+_SHORT_WORDS = re.compile("(?i)age|cost|debt|educ|exp|gain|inc|loss|post|rent|size|tax|wage|year")
 _NAME_LIKE = re.compile("[A-Z]{2,}|(?=.*[aeiou])[A-Za-z][a-z]{2,}")
 _USUAL = re.compile(
     "A[VT]?C|[MT][CR]|M[BU]|MR[ST]|MP[CKLN]|[CPT]S|DWL|[CE]V|EU|NPV|PDV|GDP|TFP|NX|WTP|m(c|rs|p[kln])"
@@ -71,7 +57,7 @@ def _alone(sides: Iterable[Side]) -> set[str]:
 
 def _is_word(letters: str) -> bool:
     """Letters in alphabetical order are a product, such as abcde."""
-    if letters in _SHORT_WORDS:
+    if letters[1:].islower() and _SHORT_WORDS.fullmatch(letters):
         return True
     pronounceable = re.fullmatch("[A-Za-z][a-z]+", letters) and re.search("[aeiou]", letters)
     return bool(pronounceable) and len(letters) >= _SURELY_A_WORD and list(letters) != sorted(letters)

@@ -34,6 +34,8 @@ from proofs_check.reading.opaque import (
 )
 from proofs_check.reading.tex import Stream, Tex, braced, joined, outermost, split
 
+TWO_EPSILONS = r"`\epsilon` and `\varepsilon` are both named epsilon: rename one"
+
 _SYMBOLS: dict[str, tuple[str, str | Opaque]] = {
     **{sign: ("RELATION", sign) for sign in "=<>"},
     **{sign: ("SIGN", sign) for sign in "+-"},
@@ -63,7 +65,7 @@ _PREFIXES = {r"\ln": "log", r"\log": "log", r"\exp": "exp", r"\max": "max", r"\m
 def latex_tokens(tokens: Sequence[Tex]) -> list[Token]:
     """The grammar's tokens for a tidied formula."""
     if {r"\epsilon", r"\varepsilon"} <= {token.text for token in tokens}:
-        raise ReadError(r"`\epsilon` and `\varepsilon` are both named epsilon: rename one", tokens[0].at)
+        raise ReadError(TWO_EPSILONS, tokens[0].at)
     return _Lexer(tokens).run()
 
 

@@ -27,6 +27,7 @@ _SIMPLE = {
 }
 _RANGED = {"sum": Op.SUM, "product": Op.PRODUCT, "integrate": Op.INTEGRAL}
 _BINDING = {*_RANGED, "int", "diff", "partial", "limit", "subs", "between"}
+_CHOSEN = re.compile("[A-Za-z]+(star|hat)")  # an optimum or an estimate, which moves with the parameters
 _DISTRIBUTIONS = ("F", "G", "H", "Phi", "Psi", "Gamma", "mu", "nu")
 _USAGE = {
     "diff": "diff(f, x) or diff(f, x, 2)",
@@ -60,16 +61,18 @@ def apply(scope: Scope, name: str, args: Sequence[Expr], side: str | None = None
 
 
 def _is_tied(scope: Scope, name: str, args: Sequence[Expr], side: str | None) -> bool:
-    """Whether a total derivative or an integral holds an undefined name that moves with its variable."""
+    """Whether a total derivative, integral or limit holds an undefined name that moves with its variable."""
     if name == "abs":  # or a determinant
         return not scope.arrays.isdisjoint(args[0].free if args else ())
-    if not (name == "int" or (name, side) == ("partial", "d")):
+    if not (name in ("int", "limit") or (name, side) == ("partial", "d")):
         return False
-    body, *by = args[2:] if name == "int" else args
+    body, *by = {"int": args[2:], "limit": args[:2]}.get(name, args)
     moved = {each for x in by for each in x.free}
     used = (scope.definitions[each] for each in scope.reached(body) if each in scope.definitions)
     held = body.free.union(*(each.body.free - set(each.parameters) for each in used))
     unsettled = held - scope.definitions.keys() - scope.declared - moved
+    if name != "int" and any(_CHOSEN.match(each) and each not in scope.solved for each in unsettled):
+        return True
     return any(moved & scope.dependence.get(each, frozenset()) for each in unsettled)
 
 

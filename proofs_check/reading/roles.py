@@ -125,7 +125,12 @@ def call(scope: Scope, name: Name, args: list[Expr], orders: tuple[int, ...] = (
         return scope.opaque(text, ReadError(_NO_LETTER))
     if len(orders) != len(args):
         return scope.opaque(text, ReadError(f"it is unclear in which argument `{shown}` is differentiated"))
-    if "|" in marks and name.stem == "P" and scope.hides() and name.function not in scope.functions:
+    if (
+        "|" in marks
+        and name.stem in ("P", "Ptilde", "Phat")
+        and scope.hides()
+        and name.function not in scope.functions
+    ):
         return variable(opaque_name(text))
     if marks and len({m for f, m in scope.conditionals if f == name.function and len(m) == len(marks)}) > 1:
         return scope.opaque(text, ReadError(f"`{shown}` is used with its conditioning bar in two places"))

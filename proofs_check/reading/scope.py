@@ -63,6 +63,7 @@ class Scope:
     arrays: set[str] = field(default_factory=set)  # written out as a matrix, or transposed
     operators: set[str] = field(default_factory=set)  # such as an E that always has something after it
     dependence: dict[str, frozenset[str]] = field(default_factory=dict)  # what an undefined name moves with
+    solved: set[str] = field(default_factory=set)  # a display has given their values
     overloaded: set[str] = field(default_factory=set)  # called here with different numbers of arguments
     e_is_effort: bool = False
     allows_opaque: bool = False  # an expectation or the like may stand as one quantity

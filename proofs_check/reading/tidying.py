@@ -42,6 +42,7 @@ _STACKED_ACCENTS = {
     r"\bar": ("-", r"\_", r"\bar{}"),
     r"\breve": (r"\circ", r"\smile"),
 }
+_STACKED_SIGNS = {"def": r"\coloneqq", **dict.fromkeys(("d", "law", "dist", "s", "sgn", "sign"), r"\sim")}
 _RANGED = re.compile("(arg)?(max|min)|sup|inf|p?lim")
 _BOXES = {r"\resizebox": 3, r"\scalebox": 2, r"\adjustbox": 2, r"\colorbox": 2, r"\fbox": 1}  # arguments
 _CANCELS = commands("cancel bcancel xcancel")
@@ -157,19 +158,22 @@ def tidied(tokens: Iterable[Tex], *, keep: frozenset[str] = frozenset()) -> list
 
 def _unstacked(command: Tex, note: list[Tex], base: list[Tex]) -> list[Tex]:
     """What stands over or under something is an accent, an operator's range, or else a remark."""
-    at, mark, word = (
-        command.at,
-        joined(note).strip(),
-        re.sub(r"\\(text|math|operatorn)\w*|\W", "", joined(base)),
-    )
+    at, mark, word = command.at, joined(note).strip(), _bare(base)
     if re.fullmatch(r"((over|under)set.*)?(sum|prod|int)", word):
         return [*base, Tex("_" if command.text == r"\underset" else "^", at), *braced(note, at)]
     if command.text == r"\underset" and _RANGED.fullmatch(word.lower()):
         return [Tex(f"\\{word.lower()}", at), Tex("_", at), *braced(note, at)]
+    if joined(base).strip() == "=" and (sign := _STACKED_SIGNS.get(_bare(note).lower())):
+        return [Tex(sign, at)]
     accent = next((name for name, marks in _STACKED_ACCENTS.items() if mark in marks), None)
     if not (accent and (word in GREEK or (len(word) == 1 and word.isalpha()))):
         return base
     return [Tex(r"\underline" if command.text == r"\underset" else accent, at), *braced(base, at)]
+
+
+def _bare(tokens: list[Tex]) -> str:
+    """The letters, without their font."""
+    return re.sub(r"\\(text|math|operatorn|rm)[a-z]*|\W", "", joined(tokens))
 
 
 def _cancelled(command: Tex, struck: list[Tex], following: str) -> list[Tex]:
