@@ -14,6 +14,7 @@ from proofs_check.spelling import GREEK
 
 _GREEK = re.compile("|".join(sorted(GREEK)))
 _MAYBE_A_LABEL = re.compile("[c-mo-su-zA-MO-SU-Z]")  # a, b, n and t are the usual exponents
+_SMALL_GREEK = set(filter(str.islower, GREEK))  # any of them may be a discount factor
 _RAISED = {"e", "beta", "delta"}
 _WORD = re.compile("(?=.*[aeou])[A-Za-z][a-z]{2,}")
 
@@ -29,7 +30,8 @@ def labels(chains: list[Chain], every_use: list[Use], directives: list[str]) -> 
         shown |= {name} if is_price or name in mentioned else set()
     lettered = [name for name in shown if name.power.isalpha()]
     stems, powers = {name.stem for name in lettered}, {name.power for name in lettered}
-    shown |= {use.name for use in doubtful if use.name.stem in stems or use.name.power in powers}
+    alike = (use.name for use in doubtful if use.name.power in powers and use.name.stem not in _SMALL_GREEK)
+    shown |= {*alike, *(use.name for use in doubtful if use.name.stem in stems)}
     return {name.labelled.function for name in shown}
 
 

@@ -73,7 +73,7 @@ def scope_from(events: list[Event]) -> Scope:
     for name, x in _dependence(chains, every_use, scope.calls):
         scope.dependence[name] = scope.dependence.get(name, frozenset()) | {x}
     scope.operators = _operators(chains, prose)
-    scope.arrays = set(arrays(chains, prose))
+    scope.arrays = {name for name in arrays(chains, prose) if "bold" not in name}
     scope.e_is_effort = any([*map(_shows_effort, every_use), *map(_defines_e, chains), _EFFORT.match(prose)])
     return scope
 
