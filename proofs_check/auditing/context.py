@@ -42,6 +42,7 @@ class Context:
         self.seen: set[str] = set()  # the names in earlier displays
         self.restated: dict[str, tuple[Definition, Fact]] = {}  # the latest value of each defined name
         self.replaced: dict[str, tuple[Definition, Fact]] = {}  # its value before it was defined anew
+        self.valued_in: dict[str, int] = {}  # the section that last gave each name a value
         self.section = 0
         self.negative: set[str] = set()  # letters that the prose calls so
         self._equations: list[Fact] = []
@@ -74,7 +75,8 @@ class Context:
         self._numbers = {}
 
     def note_law(self, name: str) -> None:
-        """An equation for c_t gives c_0 and c_{t+1} too."""
+        """The name is given a value. An equation for c_t gives c_0 and c_{t+1} too."""
+        self.valued_in[name] = self.section
         if indices(name) & set("ijknst"):
             self._laws.add(name.partition("_")[0])
 

@@ -103,7 +103,10 @@ def step_for(
     explained = (fact.names for fact in context.solutions(scope, scope.reached(relation)))
     unknown = sorted(scope.reached(right) - scope.reached(left) - context.seen.union(*explained))
     redefines = bool(setting.restates) and bool(
-        link.cased or unknown or setting.announces(Cue.NEW_CASE) or _is_variant(scope, right, setting)
+        link.cased
+        or unknown
+        or setting.announces(Cue.NEW_CASE)
+        or _is_variant(scope, right, setting, context)
     )
     if redefines:
         context.note_replaced(scope.definitions[setting.restates or ""])
@@ -170,13 +173,14 @@ def _is_recalled(setting: Setting) -> bool:
     return bool(setting.display.cited) or setting.announces(Cue.RECALL)
 
 
-def _is_variant(scope: Scope, value: Expr, setting: Setting) -> bool:
-    """Whether this is a name's closed form with other numbers, as a duopoly's output is a monopoly's."""
-    body = scope.definitions[setting.restates or ""].body
-    recalled = value == body or _is_recalled(setting)
-    return not (recalled or scope.reached(body) & scope.definitions.keys()) and _outline(body) == _outline(
-        value
-    )
+def _is_variant(scope: Scope, value: Expr, setting: Setting, context: Context) -> bool:
+    """Whether this is another closed form for a name: with other numbers, or in another section."""
+    old = scope.definitions[setting.restates or ""]
+    has_work = scope.reached(old.body) & scope.definitions.keys() or _holds_work(scope, old.body)
+    if value == old.body or has_work or _is_recalled(setting):
+        return False
+    is_far = context.valued_in.get(old.name, context.section) != context.section
+    return _outline(old.body) == _outline(value) or is_far
 
 
 def _outline(expr: Expr) -> list[object]:

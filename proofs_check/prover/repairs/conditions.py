@@ -60,11 +60,11 @@ def sufficient(statement: Statement) -> list[Expr] | None:
     return domain if is_soon_proved(whole) or _is_proved(whole) else None
 
 
-def narrowest(statement: Statement) -> list[Expr]:
+def narrowest(statement: Statement, *, deep: bool = True) -> list[Expr]:
     """The narrowest ordinary domain that has a point. What fails on it would fail on the others."""
     expanded = statement.expanded()
     widest, *others = ordinary_domains(expanded)
-    return next((each for each in reversed(others) if find_example(assuming(expanded, *each), False)), widest)
+    return next((each for each in reversed(others) if find_example(assuming(expanded, *each), deep)), widest)
 
 
 def is_identity(relation: Expr, statement: Statement) -> bool:
@@ -81,7 +81,7 @@ def _always_holds(expanded: Statement) -> bool:
 
 def is_promising(statement: Statement) -> bool:
     """Whether one cheap pass proves it for ordinary values."""
-    return is_soon_proved(assuming(statement, *narrowest(statement)))
+    return is_soon_proved(assuming(statement, *narrowest(statement, deep=False)))
 
 
 @lru_cache(maxsize=16)

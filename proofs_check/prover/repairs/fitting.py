@@ -137,7 +137,8 @@ def _descend(
         return
     values = [sample.value() for sample in samples]
     for cost, new in _fits(expr, parent, values, needed, stock):
-        if new != expr:  # a tiny gap makes every part seem to fit as it is
+        # A tiny gap makes every part seem to fit as it is. A power of 1 is better dropped as a whole.
+        if new != expr and (parent, path[-1], new) != (Op.POW, 0, ONE):
             # Of equal edits, one that shortens the formula, and then the one with the smallest part.
             yield path, cost + leaves(expr) / 1000 - (leaves(new) < leaves(expr)) / 100, new
     if not (expr.args and _is_transparent(expr)):

@@ -14,11 +14,10 @@ from proofs_check.prover.enclosure import Evaluator, gap
 from proofs_check.prover.facts import CALCULUS, Facts
 from proofs_check.prover.kernel import decide
 from proofs_check.prover.proof import Budget, OutOfSteps
-from proofs_check.prover.repairs.assumptions import definedness, ordinary_domains
+from proofs_check.prover.repairs.assumptions import definedness
 from proofs_check.prover.repairs.conditions import is_identity, is_soon_proved, narrowest, sufficient
 from proofs_check.prover.repairs.edits import REVERSED, WEAK, Edit, leaves, part_at, plus
 from proofs_check.prover.repairs.equations import equation_edits
-from proofs_check.prover.witness import find_example
 from proofs_check.prover.witness.isolation import factors
 from proofs_check.prover.witness.problem import Outlook, Problem, assuming
 from proofs_check.prover.witness.screen import SCREEN_BITS
@@ -183,15 +182,12 @@ def _repair(statement: Statement, edit: Edit) -> Repair | None:
 
 def _refuted(statement: Statement, mended: Statement, hint: str, *conditions: Expr) -> Repair | None:
     """The repair, if the statement fails at the most ordinary values that meet the conditions."""
-    for domain in reversed(ordinary_domains(statement.expanded())):
-        ordinary = assuming(statement, *dict.fromkeys((*domain, *conditions)))
-        if find_example(ordinary.expanded(), deep=False):
-            result = decide(ordinary, repair=False)
-            if result.verdict is not Verdict.REFUTED:
-                break
-            stated = described(statement, Verdict.REFUTED).assumptions
-            return Repair(mended, replace(result, assumptions=stated, hint=hint))
-    return None
+    ordinary = assuming(statement, *conditions)
+    result = decide(assuming(ordinary, *narrowest(ordinary)), repair=False)
+    if result.verdict is not Verdict.REFUTED:
+        return None
+    stated = described(statement, Verdict.REFUTED).assumptions
+    return Repair(mended, replace(result, assumptions=stated, hint=hint))
 
 
 def _holds_in_places(problem: Problem) -> bool:
@@ -218,7 +214,7 @@ def _is_slip(edit: Edit, statement: Statement) -> bool:
     side, old = statement.claim.args[edit.path[0]], part_at(statement.claim, edit.path)
     is_named = statement.claim.args[0].op in (Op.VARIABLE, Op.CALL, *BINDERS)
     is_trivial = is_named and old == side and edit.new in statement.claim.args  # it leaves `x = x`
-    if edit.cost > MAX_MENDING_COST or is_trivial:
+    if edit.cost > MAX_MENDING_COST or is_trivial or _empties(edit, statement):
         return False
     # A lone name or number is easily a premise, unless it ends a calculation or could not matter.
     if min(leaves(side), leaves(statement.claim.args[1])) < 2:
@@ -241,16 +237,29 @@ def _is_slip(edit: Edit, statement: Statement) -> bool:
             return False
     elif len(gained) > 1 or (gained and solves) or leaves(edit.new) - leaves(old) >= max(4, leaves(side)):
         return False
-    mistyped = {old.name} if edit.path[0] == 1 and _is_mistyped(old, edit.new) else set()
+    mistyped = {old.name} if edit.path[0] == 1 and _is_mistyped(old, edit.new, side) else set()
     return _live_names(statement) - mistyped <= _live_names(edit.applied(statement))
 
 
-def _is_mistyped(old: Expr, new: Expr) -> bool:
-    """Whether one name stands for another by mistake. To put q^* or q for q_i is to give it a value."""
+def _empties(edit: Edit, statement: Statement) -> bool:
+    """Whether the edit leaves an integral no range, or makes a solution for x speak of x."""
+    left, mended = statement.expanded().claim.args[0], edit.applied(statement).claim
+    is_circular = left.op is Op.VARIABLE and left == statement.claim.args[0] and left.name in edit.new.free
+    return is_circular or any(
+        part.op is Op.INTEGRAL and part.args[2] == part.args[3] for part in mended.walk()
+    )
+
+
+def _is_mistyped(old: Expr, new: Expr, side: Expr) -> bool:
+    """Whether one name stands for another by mistake.
+
+    To put q^* or q for q_i is to give it a value, and so is to put another letter for it throughout.
+    """
     if old.op is not Op.VARIABLE or new.op is not Op.VARIABLE:
         return False
     marked = MARKED.match(old.name)
-    return not (marked and marked[2]) and not new.name.startswith(f"{old.name}_")
+    is_alike = old.name.partition("_")[0] == new.name.partition("_")[0] or new.name in side.free
+    return is_alike and not (marked and marked[2]) and not new.name.startswith(f"{old.name}_")
 
 
 def _live_names(statement: Statement) -> frozenset[str]:
