@@ -10,7 +10,7 @@ from proofs_check.auditing.unjudged import kind_of_object
 from proofs_check.reading.grammar import children, kind, lone
 
 _LETTER = r"(?:\\[A-Za-z]+|[A-Za-z])"
-_NAMES = rf"((?:\${_LETTER}(?:, ?{_LETTER})*\$(?:,? and |, )?)+)"
+_NAMES = rf"((?:\${_LETTER}(?:, ?{_LETTER}){{0,8}}\$(?:,? and |, )?){{1,8}})"
 _ARRAY = "(?:matri(?:x|ces)|vectors?|lag operator)"
 _QUADRATIC_FORM = re.compile(rf"(?<![\w\\])({_LETTER})(?:'|\^T|\^\{{T\}})({_LETTER} ?)?\1(?![_^'(])")
 _OF_DIMENSION = re.compile(r"\\mathbb ?\{?R\}?(_\+|_\{\++\})?\^\{?[A-Za-z]")

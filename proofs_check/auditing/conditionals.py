@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from itertools import islice
 
 from proofs_check.reading.errors import ReadError
+from proofs_check.reading.limits import MAX_NESTING
 from proofs_check.reading.tex import Stream, Tex, braced, commands, joined
 
 _XPARSE = re.compile(r"\\If(NoValue|Value|Boolean|Blank)(TF|T|F)")
@@ -116,5 +117,7 @@ def _branches(stream: Stream) -> tuple[list[Tex], list[Tex]]:
         opens = token.text.startswith(r"\if") and token.text != r"\iff" and stream.peek() != "{"
         depth += (opens or token.text in (r"\iftrue", r"\iffalse")) - (token.text == r"\fi")
         branches[-1].append(token)
+        if depth > MAX_NESTING:
+            break
     stream.push([token for branch in branches for token in branch])
-    raise ReadError(r"this conditional has no `\fi`", start)
+    raise ReadError(r"this conditional has no `\fi`, or nests too deeply", start)

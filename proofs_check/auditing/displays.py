@@ -54,6 +54,7 @@ class _Run:
     cased: bool = False
     hedged: bool = False
     states: bool = False  # it has a relation
+    signed_row: int = 0  # the row of its first
 
     @property
     def open_sign(self) -> str:
@@ -64,6 +65,7 @@ class _Run:
     def take(self, piece: Piece) -> None:
         self.tokens += piece.tokens
         self.rows += [piece.row] * len(piece.tokens)
+        self.signed_row = self.signed_row if self.states else piece.row
         self.states |= bool(piece.signs)
 
     def finished(self, labels: list[list[str]], shared: list[str]) -> Chain:
@@ -209,7 +211,7 @@ def _heads_chain(run: _Run, piece: Piece, following: Piece | None) -> bool:
     ):
         return False
     signed_below = following is not None and following.starts_row and following.signs[:1] == [0]
-    return signed_below and run.rows[0] < run.rows[sign_places(run.tokens)[0]]
+    return signed_below and run.rows[0] < run.signed_row
 
 
 def _is_bracketed_note(piece: Piece) -> bool:

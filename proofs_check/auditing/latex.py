@@ -215,7 +215,7 @@ class Scanner:
             self.declared_options[name] = self.stream.argument()
         elif text in (r"\ExecuteOptions", r"\ProcessOptions"):
             chosen = _labels(self.stream.argument()) if text == r"\ExecuteOptions" else self.options
-            bodies = (body for name, body in self.declared_options.items() if name in chosen)
+            bodies = [self.declared_options.pop(name) for name in [*self.declared_options] if name in chosen]
             self.stream.push([token for body in bodies for token in body])
         elif text == r"\excludecomment":
             self.hidden.add(self._word())

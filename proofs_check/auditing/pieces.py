@@ -5,13 +5,15 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import islice, takewhile
+from itertools import islice
 
 from proofs_check.auditing.layouts import unwrapped, with_whole_signs
 from proofs_check.auditing.signs import ARROWS, GAPS, OPERATORS, SIGNS, outer_places, sign_places
 from proofs_check.auditing.spacing import with_gaps
 from proofs_check.reading.latex_names import UPRIGHT
 from proofs_check.reading.tex import (
+    CLOSING,
+    OPENING,
     Stream,
     Tex,
     braced,
@@ -123,12 +125,14 @@ def _ends_cell(piece: Piece, following: str) -> bool:
 
 
 def _signs_ahead(stream: Stream) -> list[str]:
-    """The relation signs before the next break."""
-    ahead = list(islice(stream.rest, _LONGEST_ROW))
-    texts = (ahead[index].text for index in outermost(ahead))
-    return [
-        text for text in takewhile(lambda text: text not in (r"\\", ",", *ARROWS), texts) if text in SIGNS
-    ]
+    """The first two relation signs before the next break."""
+    signs, depth = list[str](), 0
+    for text, _ in islice(stream.rest, _LONGEST_ROW):
+        depth = max(0, depth + (text in OPENING) - (text in CLOSING))
+        if signs[1:] or (not depth and (text in (r"\\", ",", ":") or text in ARROWS)):
+            break
+        signs += [text] if text in SIGNS and not depth else []
+    return signs
 
 
 def _parts_at_colon(before: Piece, stream: Stream) -> bool:

@@ -65,7 +65,10 @@ def parse(tokens: Sequence[Token]) -> list[Part]:
 
 def _check_brackets(tokens: Sequence[Token]) -> None:
     opened: list[Token] = []
+    suffixes = 0
     for token in tokens:
+        if (suffixes := suffixes + 1 if token.type in ("MARK", "_BANG") else 0) > MAX_NESTING:
+            raise ReadError(f"marks nest deeper than the limit of {MAX_NESTING}", token.start_pos)
         if token.type == "OPEN":
             opened.append(token)
             if len(opened) > MAX_NESTING:

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from proofs_check.reading.errors import ReadError
+from proofs_check.reading.limits import MAX_NESTING
 from proofs_check.reading.pasted import respelled
 
 
@@ -103,6 +104,8 @@ class Stream:
                 return inside
             depth += (token.text in ("{", opening)) - (token.text in ("}", closing if opening else "}"))
             inside.append(token)
+            if depth > 2 * MAX_NESTING:  # or each of the groups would be gone through again
+                raise ReadError(f"braces nest deeper than the limit of {MAX_NESTING}", start)
         raise ReadError(f"`{closing}` is missing", start)
 
     def argument(self) -> list[Tex]:

@@ -62,6 +62,8 @@ from proofs_check.auditing.running import read
         (r"y_i = a x_i \; i = 1, \dots, n", ["y_i = a*x_i"]),
         (r"p = 2a \;\; q = a \; b = c \cdot \;\; z < 1", ["p = 2*a", "q = a*b", "a*b = c*z", "c*z < 1"]),
         (r"a << b", ["a ≪ b"]),
+        ("x = (a)" + "'" * 2000, ["unread"]),
+        (r"x = \boldsymbol{\tilde{a(b, y)} + c}", ["x = atilde(b, y) + cbold"]),
         (r"x = 20,000", ["unread"]),
         (r"x = 0,5", ["unread"]),
         (r"x = a \quad b", ["unread"]),
@@ -102,6 +104,7 @@ def test_displays(readings, display, expected):
         (r"\def\w{1} \if1\w \def\x{a} \fi \ifnum\w=0 \def\x{b} \fi", r"\x", "a"),
         (r"\DeclareOption{u}{\def\x{a}} \DeclareOption{v}{\def\x{b}} \ExecuteOptions{u}", r"\x", "a"),
         (r"\excludecomment{old} \begin{old} \[ 1 = 2 \] \end{old}", "a", "a"),
+        (r"\DeclareOption{u}{\ExecuteOptions{u}} \ExecuteOptions{u}", "a", "a"),
         (r"\def\x{\ifx a \else b \fi}", r"\x", None),
     ],
 )
@@ -129,6 +132,16 @@ def test_names_take_the_role_that_the_manuscript_gives_them(readings):
         \[ 0 < u(x+y) + q^{M} + x^y + \sum_{t=0}^T c_t \]
         """
     assert readings(text) == ["0 < u(x + y) + q__M + x^y + sum(c(t), t, 0, T)"]
+
+
+def test_markdown_with_escaped_backslashes(readings):
+    assert readings(r"\\[ x\_1 < p^\* \\]", "paper.md") == ["x_1 < pstar"]
+
+
+def test_numbered_cases_get_a_result(readings):
+    assert readings(r"\begin{numcases}{z =} 1 & $a > 0$ \\ 2 & $a < 0$ \end{numcases}") == [
+        "z = cases(1, a > 0, 2, a < 0)"
+    ]
 
 
 def test_two_pasted_phis_are_two_names(readings):
