@@ -61,7 +61,7 @@ def latex_events(sources: Sources) -> list[Event]:
 
 def _file_tokens(text: str, start: int) -> list[Tex]:
     """The tokens outside comments and verbatim text, and one for each directive."""
-    text = re.split(r"(?m)^\\endinput\b", text, maxsplit=1)[0]
+    text = re.split(r"(?m)^\\endinput\b(?!\s*\\(?:fi|else)\b)", text, maxsplit=1)[0]
     walker, tokens = LatexWalker(text, tolerant_parsing=True), list[Tex]()
     taken = position = 0
     while mark := re.compile(r"[\\%]").search(text, position):

@@ -54,12 +54,7 @@ def scope_from(events: list[Event]) -> Scope:
         return scope
     every_use = _uses(chains)
     prose = " ".join(f"{each.prose} {each.after}" for each in formulas if isinstance(each, Display))
-    stems = (
-        {each for use in _uses([chain]) for each in _stems(use.name)} for chain in chains if _shows(chain)
-    )
-    scope.recurring = {
-        stem for stem, count in Counter(stem for each in stems for stem in each).items() if count > 1
-    }
+    scope.recurring = _recurring(chains)
     scope.labels |= labels(chains, every_use, directives)
     scope.calls = {
         name: set() for name in (*_functions(chains, every_use, scope), *called_so(_FUNCTION, prose))
@@ -145,8 +140,12 @@ def _shows(chain: Chain) -> bool:
     return bool(chain.links) or any(lone(part) is None for part in _parts([chain]))
 
 
-def _stems(name: Name) -> tuple[str, str]:
-    return name.stem, name.variable.partition("_")[0]
+def _recurring(chains: list[Chain]) -> set[str]:
+    counts = Counter[str]()
+    for chain in filter(_shows, chains):
+        names = [use.name for use in _uses([chain])]
+        counts.update({stem for name in names for stem in (name.stem, name.variable.partition("_")[0])})
+    return {stem for stem, count in counts.items() if count > 1}
 
 
 def _subtrees(part: Part) -> Iterable[Part]:

@@ -106,10 +106,9 @@ def _applied(scope: Scope, name: str, args: Sequence[Expr], side: str | None) ->
                 body = _derivative(scope, body, x)
             return body
         case "int", [low, high, body, x] if _is_process(scope, _bound_name(x), body, low, high):
-            cause = (
-                f"this may be an integral along the path of `{plain_name(x.name)}`, which is not supported"
-            )
-            return scope.opaque(written(name, args, side), ReadError(cause))
+            shown = plain_name(x.name)
+            cause = f"this integral may follow the path of `{shown}`: if it does not, declare `{shown} real`"
+            return scope.opaque(written(name, args, side), ReadError(cause, declaration=f"{shown} real"))
         case "int", [low, high, body, x]:
             return apply(scope, "integrate", [body, x, low, high])
         case "sum" | "product" | "integrate", [body, x, low, high]:
@@ -144,21 +143,13 @@ def _may_jump(scope: Scope, body: Expr, x: Expr, point: Expr) -> bool:
 
 def _is_process(scope: Scope, name: str, body: Expr, *ends: Expr) -> bool:
     """Whether the ends of an integral over dW_s or dF may be those of s, or of F's argument."""
+    if name in scope.declared:
+        return False
     stem, _, date = name.partition("_")
-    timed = date in body.free or any(end.free & {"s", "t", "T"} for end in ends) or stem in ("W", "B", "Z")
-    is_function = (
-        name not in body.free
-        and name not in scope.declared
-        and (name in scope.calls or name in scope.functions)
-    )
-    is_measure = (
-        scope.hides() and stem in _DISTRIBUTIONS and bool(body.free) and name not in scope.reached(body)
-    )
-    return (
-        is_function
-        or is_measure
-        or (date in ("s", "t", "u", "v", "tau") and timed and name not in scope.declared)
-    )
+    if date in ("s", "t", "u", "v", "tau"):
+        return date in body.free or stem in ("W", "B", "Z") or any(end.free & {"s", "t", "T"} for end in ends)
+    is_measure = scope.hides() and stem in _DISTRIBUTIONS and bool(body.free)
+    return name not in scope.reached(body) and (is_measure or name in scope.calls or name in scope.functions)
 
 
 def _at_end(scope: Scope, body: Expr, x: Expr, end: Expr) -> Expr:

@@ -62,4 +62,4 @@ def _array_in(scope: Scope, factor: Expr) -> str | None:
 
 def _is_array(scope: Scope, name: str) -> bool:
     shown_so = re.sub("prime$", "", name) in scope.arrays or (name.endswith("__T") and scope.hides())
-    return shown_so and name not in scope.declared
+    return shown_so and name not in scope.declared and name not in scope.premised

@@ -174,3 +174,7 @@ def test_what_holds_no_algebra_is_taken_as_stated(results, display, what):
 )
 def test_a_clause_after_a_display_may_excuse_it(results, words, last):
     assert results(rf"\[ 0 < \frac{{s}}{{a - b}} = \frac{{-1}}{{b - a}} \] {words}")[-1].verdict == last
+
+
+def test_an_assumption_makes_a_number_of_a_vector_s_letter(verdicts):
+    assert verdicts("%@ assume x > 0\n" r"Take the vector $x$. \[ 2x > x \]") == "proved"
