@@ -7,11 +7,12 @@ from dataclasses import dataclass, replace
 
 from proofs_check.auditing.context import Fact, sources_of
 from proofs_check.auditing.prose import Cue
-from proofs_check.auditing.readings import other_readings
+from proofs_check.auditing.readings import other_readings, total_held_fixed
 from proofs_check.notation import described, plain
 from proofs_check.prover import decide, repairs
 from proofs_check.prover.repairs.edits import REVERSED
 from proofs_check.prover.witness import find_example
+from proofs_check.prover.witness.isolation import factors
 from proofs_check.prover.witness.problem import assuming
 from proofs_check.reading.scope import names_in
 from proofs_check.results import Result, Verdict
@@ -39,17 +40,19 @@ class Step:
     strict: bool  # judged as `prove` would judge it
     converse: Statement | None = None  # for an equivalence
     doubt: str = ""  # why a counterexample might not be a slip
+    may_be_premise: bool = False  # though it is judged strictly
     sources: str = ""  # of the hypotheses that the statement holds already
     grounds: tuple[Ground, ...] = ()  # other hypotheses to try
     # The rest is for a step whose author's conditions are unknown.
     derived: bool = False
     bounded: Ground | None = None  # under the inequalities that the manuscript states
     solved: Ground | None = None  # with the values that earlier displays found, as definitions
-    is_total: bool = False  # it is written with d/dx or an integral, so those values move with x
+    moving: str = ""  # the sources of those that move with the variable of its derivative or integral
     suspects: tuple[Statement, ...] = ()  # the forms of it in which to look for a slip
     signed: tuple[Statement, ...] = ()  # the forms in which to see whether it points the wrong way
     rivals: tuple[Ground, ...] = ()  # with the other values that its defined names were given
     unknown: frozenset[str] = frozenset()  # names whose value or form the author may have put in
+    before_zero: bool = False  # its chain ends in `= 0`
     may_vary: bool = False  # its left side is a defined name, which it may define anew
     cues: frozenset[Cue] = frozenset()  # the other readings that the words before it may announce
 
@@ -69,6 +72,9 @@ def judge(step: Step) -> Result:
         result = replace(result, method=f"follows from {step.sources}: {result.method}")
     if result.verdict == Verdict.REFUTED and step.doubt:
         return replace(step.unsettled(f"false as it was read, but {step.doubt}"), hint=result.hint)
+    if result.verdict == Verdict.REFUTED and step.may_be_premise:
+        advice = "if it is a premise, put the directive `given` before it"
+        return replace(result, hint=f"{advice}; else {result.hint}" if result.hint else advice)
     return result
 
 
@@ -157,8 +163,10 @@ def _settled(ground: Ground) -> Result | None:
 
 def _judge_bare(step: Step) -> Result:
     if (own := _settled(Ground(step.statement))) is not None:
-        if step.is_total and step.solved and (moving := _moving(step.solved)) and not _settled(step.solved):
-            return step.unsettled(f"it holds only if the value that {sources_of(moving)} gives stays fixed")
+        if step.moving and not (step.solved and _settled(step.solved)):
+            return step.unsettled(f"it holds only if the value that {step.moving} gives stays fixed")
+        if total := total_held_fixed(step.statement):
+            return step.unsettled(f"it holds only if `{total}` is no total that moves too")
         return own
     repair = _slip(step)
     for ground in filter(None, (*step.grounds, step.solved, step.bounded if step.derived else None)):
@@ -179,13 +187,6 @@ def _judge_bare(step: Step) -> Result:
     readings = (*rivals, *other_readings(step.statement, step.cues))
     excuse = next((excuse for reading, excuse in readings if repairs.is_promising(reading)), None)
     return step.unsettled(excuse) if excuse else repair.refutation
-
-
-def _moving(solved: Ground) -> list[Fact]:
-    """The values that depend on the variable of a derivative or an integral."""
-    parts = solved.statement.claim.walk()
-    variables = {part.args[1].name for part in parts if part.op in (Op.DIFF, Op.INTEGRAL)}
-    return [fact for fact in solved.facts if variables & fact.relation.args[1].free]
 
 
 def _slip(step: Step) -> repairs.Repair | None:
@@ -210,12 +211,17 @@ def _mend(step: Step, form: Statement) -> repairs.Repair | None:
     moved = (atom for printed, mended in sides for atom in _atoms(printed) ^ _atoms(mended))
     if any(names_in(atom) & step.unknown for atom in moved):
         return None
-    if step.may_vary:  # a copy of the definition with other terms is another case; with another sign, a slip
-        left, printed, mended = *form.claim.args, repair.statement.claim.args[1]
-        bodies = (each.body for each in form.definitions if each.name in names_in(left))
-        if _leaves(printed) != _leaves(mended) and _leaves(mended) in map(_leaves, bodies):
-            return None
+    left, printed, mended = *form.claim.args, repair.statement.claim.args[1]
+    bodies = (each.body for each in form.definitions if each.name in names_in(left))
+    if step.may_vary and _leaves(mended) in map(_leaves, bodies):
+        return None  # a near copy of the definition is another case
+    if step.before_zero and _sums(printed) == _sums(mended) != set():
+        return None  # what is set to 0 may lose a factor
     return repair
+
+
+def _sums(side: Expr) -> set[Expr]:
+    return {each for each in factors(side) if each.op is Op.ADD}
 
 
 def _atoms(side: Expr) -> set[Expr]:

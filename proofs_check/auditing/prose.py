@@ -36,7 +36,8 @@ class Cue(Enum):
     COMPLEMENT = _ANY_VALUE + r"|constant returns|(sum|add)s? (up )?to\b"
     APPROXIMATION = (
         r"approximat|(log-)?lineari[sz]|to first.order|neglect|negligib|round(ed|ing)|(for|is|are) small"
-        r"|(second|higher).order terms|terms of (second |higher )?order|ignor\w+ (\S+ ){0,3}terms?\b"
+        r"|(second|higher).order terms|terms of (second |higher )?order"
+        r"|(ignor|dropp|omitt)\w+ (\S+ ){0,3}terms?\b"
         r"|(near|around) (the |a )?(steady|zero)|tiny|up to (a|an|some)\b|proportional to\W*$"
         r"|dropping (\S+ )?constant"
     )

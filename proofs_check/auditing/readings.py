@@ -21,6 +21,8 @@ def other_readings(statement: Statement, cues: frozenset[Cue]) -> Iterator[tuple
             reading = replace(statement, claim=claim, definitions=others)
             yield reading, f"it holds only if `{name}` is a factor"
     expanded = statement.expanded()
+    if (claim := _as_labels(expanded.claim)) != expanded.claim:
+        yield replace(expanded, claim=claim), "it holds only if a superscript is a label, and no power"
     yield from _moving_together(expanded, cues)
     for case in _special_cases(expanded, cues):
         yield case, "it holds only in a special case, which the words before it may set"
@@ -31,6 +33,27 @@ def _as_factor(expr: Expr, name: str) -> Expr:
     expr = expr.map(lambda part: _as_factor(part, name))
     is_call = expr.op is Op.CALL and expr.function.name == name and expr.function.orders == (0,)
     return variable(name) * expr.args[0] if is_call and expr.args[0].op is Op.ADD else expr
+
+
+def _as_labels(expr: Expr) -> Expr:
+    """With r^k as one name inside a derivative by k, and wherever it stands outside."""
+    letters = {part.args[1] for part in expr.walk() if part.op is Op.DIFF}
+
+    def renamed(part: Expr) -> Expr:
+        if part.op is Op.POW and part.args[0].op is Op.VARIABLE and part.args[1] in letters:
+            return variable(f"{part.args[0].name}__{part.args[1].name}")
+        return part.map(renamed)
+
+    return renamed(expr)
+
+
+def total_held_fixed(statement: Statement) -> str | None:
+    """The Q in a derivative by q_i."""
+    for part in statement.expanded().claim.walk():
+        stem, _, index = part.args[1].name.partition("_") if part.op is Op.DIFF else ("", "", "")
+        if index in tuple("ij123") and stem.islower() and stem.upper() in part.args[0].free:
+            return stem.upper()
+    return None
 
 
 def _moving_together(expanded: Statement, cues: frozenset[Cue]) -> Iterator[tuple[Statement, str]]:

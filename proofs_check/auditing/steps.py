@@ -3,41 +3,31 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from functools import reduce
+from functools import partial
 
 from proofs_check.auditing.context import Context, Fact, sources_of
-from proofs_check.auditing.events import Directive, Display, Link, Side
+from proofs_check.auditing.events import Chain, Directive, Display, Link, Side
+from proofs_check.auditing.grounds import with_grounds, with_whole_bounds
 from proofs_check.auditing.judging import Ground, Step
 from proofs_check.auditing.prose import Cue, requires
 from proofs_check.auditing.readings import READINGS
 from proofs_check.auditing.relations import read_conditions
 from proofs_check.auditing.standing import Standing
 from proofs_check.prover.repairs.edits import leaves
-from proofs_check.prover.witness.problem import assuming
 from proofs_check.reading.errors import ReadError
 from proofs_check.reading.premises import head
 from proofs_check.reading.scope import Scope, holds_opaque
 from proofs_check.spelling import plain_name
 from proofs_check.statement import (
     BINDERS,
-    INFINITY,
-    ONE,
     ZERO,
-    Definition,
     Expr,
     Op,
-    Statement,
     links,
-    node,
-    variable,
 )
 
-_MOST_LEAVES_IN_A_BOUND = 4  # a longer one is a named condition, and a paper looks at both its sides
 _MOST_LEAVES_IN_A_CONDITION = 8
-_TOTAL = re.compile(r"\\[dt]?frac\{(\\mathrm\{d\}|\\text\{d\}|d)|\\int|\\dot")
 
 
 @dataclass(frozen=True)
@@ -72,7 +62,7 @@ def step_for(
     relation: Expr, link: Link, setting: Setting, standing: Standing, context: Context, strict: bool
 ) -> tuple[Step, bool]:
     """The step, and whether it gives a defined name a new meaning."""
-    scope = standing.scope if strict else _with_whole_bounds(standing.scope, relation)
+    scope = standing.scope if strict else with_whole_bounds(standing.scope, relation)
     if setting.antecedent is None:
         raise ReadError("the relation before this arrow is missing, or was not read", link.at)
     cited, before = _cited(setting.order, context), [fact.relation for fact in setting.antecedent]
@@ -97,9 +87,12 @@ def step_for(
         # Whatever the function is, it explains no wrong sign or number outside its brackets.
         is_near_miss = relation.op is Op.EQ and not step.strict
         step = replace(step, unknown=frozenset(presumed)) if is_near_miss else _doubting(step, doubt)
-    if step.strict:
-        return step, False
     left, right = links(relation)[0].args
+    if step.strict:
+        is_usual = relation.op is Op.EQ and (
+            right == ZERO or (left.op is Op.VARIABLE and not setting.position)
+        )
+        return replace(step, may_be_premise=is_usual and not (before or setting.order)), False
     explained = (fact.names for fact in context.solutions(scope, scope.reached(relation)))
     unknown = sorted(scope.reached(right) - scope.reached(left) - context.seen.union(*explained))
     redefines = bool(setting.restates) and bool(
@@ -117,8 +110,8 @@ def step_for(
     derived = bool(before or setting.position or worked_out) and not (redefines or vanishes)
     if unknown:
         step = replace(step, doubt=f"`{plain_name(unknown[0])}` is new here, and may be defined in words")
-    elif setting.announces(Cue.APPROXIMATION):
-        step = replace(step, doubt="the words before it speak of an approximation")
+    elif setting.announces(Cue.APPROXIMATION) or Cue.APPROXIMATION.is_in(setting.display.after):
+        step = replace(step, doubt="the words beside it speak of an approximation")
     elif setting.announces(Cue.CONTRADICTION):
         step = _doubting(step, "the words before it seek a contradiction")
     elif not setting.position and _is_mirrored(scope, left):
@@ -139,10 +132,13 @@ def step_for(
         step,
         derived=derived,
         cues=frozenset(filter(setting.announces, READINGS)),
+        before_zero=any(map(partial(_ends_in_zero, link), setting.display.chains)),
         may_vary=bool(setting.restates) and not _is_recalled(setting),
     )
     if setting.arrow != "<=":
-        step = _with_grounds(step, relation, [*hypotheses, *before], setting, scope, context, suspect=suspect)
+        step = with_grounds(
+            step, relation, [*hypotheses, *before], setting.display, scope, context, suspect=suspect
+        )
     return step, redefines
 
 
@@ -169,59 +165,29 @@ def _is_mirrored(scope: Scope, left: Expr) -> bool:
     return any(each.op is Op.VARIABLE and "_" in each.name and each.name in held for each in left.args)
 
 
+def _ends_in_zero(link: Link, chain: Chain) -> bool:
+    earlier, last = chain.links[:-1], chain.links[-1:]
+    return any(link is each for each in earlier) and (last[0].sign, last[0].right.source) == ("=", "0")
+
+
 def _is_recalled(setting: Setting) -> bool:
     return bool(setting.display.cited) or setting.announces(Cue.RECALL)
 
 
 def _is_variant(scope: Scope, value: Expr, setting: Setting, context: Context) -> bool:
-    """Whether this is another closed form for a name: with other numbers, or in another section."""
+    """Whether this is another closed form for a name: with other numbers or names, or in another section."""
     old = scope.definitions[setting.restates or ""]
     has_work = scope.reached(old.body) & scope.definitions.keys() or _holds_work(scope, old.body)
+    has_work = has_work or any(map(context.has_value, old.body.free - value.free))
     if value == old.body or has_work or _is_recalled(setting):
         return False
     is_far = context.valued_in.get(old.name, context.section) != context.section
-    return _outline(old.body) == _outline(value) or is_far
+    return _outline(old.body) == _outline(value) or value.free < old.body.free or is_far
 
 
 def _outline(expr: Expr) -> list[object]:
     own = [] if expr.op in (Op.NUMBER, Op.MUL, Op.DIV) else [(expr.op, expr.value)]
     return [*own, *(mark for part in expr.args for mark in _outline(part))]
-
-
-def _parts(statement: Statement) -> list[Expr]:
-    """Every part of the claim and of its definitions. Writing those out is left to the worker."""
-    return [
-        part
-        for expr in (statement.claim, *(each.body for each in statement.definitions))
-        for part in expr.walk()
-    ]
-
-
-def _with_whole_bounds(scope: Scope, relation: Expr) -> Scope:
-    """The ends of a sum are integers, whether or not their author says so."""
-    ranged = (part for part in _parts(scope.statement(relation)) if part.op in (Op.SUM, Op.PRODUCT))
-    ends = {
-        name for part in ranged for end in part.args[2:] for name in end.free if name not in scope.definitions
-    }
-    return replace(scope, integers=scope.integers | ends) if ends else scope
-
-
-def _convergence(statement: Statement) -> list[Fact]:
-    """That each number whose powers are summed or followed to infinity lies between 0 and 1."""
-    endless = (part for part in _parts(statement) if part.op in BINDERS and part.args[-1] == INFINITY)
-    ratios = (ratio for part in endless for ratio in _ratios(part.args[0], part.args[1].name))
-    bounds = (bound for ratio in ratios for bound in (node(Op.GT, ratio, 0), node(Op.LT, ratio, 1)))
-    return [Fact(bound, bound.free, "", None, 0) for bound in dict.fromkeys(bounds)]
-
-
-def _ratios(term: Expr, index: str) -> list[Expr]:
-    """The factors by which the powers in a term grow with the index."""
-    if term.op is Op.POW and term.args[0].free and index in term.args[1].free - term.args[0].free:
-        return [1 / term.args[0] if term.args[1].op is Op.NEG else term.args[0]]
-    inner = [_ratios(part, index) for part in term.args]
-    if term.op is Op.DIV and term.args[1].op is not Op.ADD and inner[1]:
-        return [above / below for above in inner[0] or [ONE] for below in inner[1]]
-    return [ratio for ratios in inner for ratio in ratios]
 
 
 def _cited(order: Directive | None, context: Context) -> list[Fact]:
@@ -268,86 +234,3 @@ def _is_worked_out(scope: Scope, left: Expr) -> bool:
     if left.op is Op.VARIABLE:
         return left.name in scope.definitions or holds_opaque(left)
     return left.op in BINDERS
-
-
-def _with_grounds(
-    step: Step,
-    relation: Expr,
-    hypotheses: list[Expr],
-    setting: Setting,
-    scope: Scope,
-    context: Context,
-    *,
-    suspect: bool,
-) -> Step:
-    def grounds(*sets: list[Fact]) -> Iterator[Ground]:
-        for facts in filter(None, sets):
-            with suppress(ReadError):  # a name in them may have changed its meaning since
-                assumed = [*hypotheses, *(fact.relation for fact in facts)]
-                yield Ground(scope.statement(relation, assumed), tuple(facts))
-
-    def defining(values: list[tuple[Definition, Fact]]) -> Ground | None:
-        definitions = scope.definitions | {each.name: each for each, _ in values}
-        with suppress(ReadError):
-            statement = replace(scope, definitions=definitions).statement(relation, hypotheses)
-            return Ground(statement, tuple(fact for _, fact in values)) if values else None
-        return None
-
-    names = scope.reached(relation)
-    convergent = tuple(grounds(_convergence(step.statement)))
-    bounded = next(grounds(context.bounds(names | scope.reached(*hypotheses))), None)
-    solved_here = scope.reached(*(each for each in hypotheses if each.op is Op.EQ))
-    earlier = grounds(
-        *context.grounds(scope, names, setting.display.cited, solved_here, derived=step.derived)
-    )
-    step = replace(step, grounds=(*convergent, *earlier), bounded=bounded)
-    if not suspect or holds_opaque(relation, *hypotheses):
-        return step
-    solved = None if hypotheses else defining(_solutions(scope, context, names))
-    forms = (step.statement, *(each.statement for each in (*convergent, bounded, solved) if each))
-    is_inequality = relation.op is not Op.EQ
-    restated = [context.restated[name] for name in sorted(names & context.restated.keys())]
-    replaced = ([context.replaced[name]] for name in sorted(names & context.replaced.keys()))
-    other_values = (restated, *([each] for each in restated), *replaced)
-    return replace(
-        step,
-        solved=solved,
-        is_total=any(_TOTAL.search(side.source) for chain in setting.display.chains for side in chain.sides),
-        suspects=forms,
-        unknown=step.unknown.union(filter(context.has_value, _names(forms) - solved_here)),
-        signed=tuple(_signed(bounded or Ground(step.statement), scope, context)) if is_inequality else (),
-        rivals=tuple(dict.fromkeys(filter(None, map(defining, other_values)))),
-    )
-
-
-def _signed(bounded: Ground, scope: Scope, context: Context) -> Iterator[Statement]:
-    """The step with its variables' signs and ranges, and then with the other bounds of one line at a time.
-
-    Bounds from two places may belong to two cases. A variable of whose sign nothing is said is positive.
-    """
-    statement = bounded.statement
-    compared = (each for each in statement.assumptions if ZERO in each.args)
-    stated = {side.name for each in compared for side in each.args if side.op is Op.VARIABLE}
-    names = scope.reached(statement.claim, *statement.assumptions) - scope.definitions.keys() - stated
-    positive = [
-        node(Op.GT, variable(name), ZERO) for name in sorted(names) if context.is_presumed_positive(name)
-    ]
-    signs = {(fact.source, fact.names) for fact in bounded.facts if ZERO in fact.relation.args}
-    others = [fact for fact in bounded.facts if len(fact.names) > 1 or (fact.source, fact.names) not in signs]
-    simple = [fact for fact in others if leaves(fact.relation) <= _MOST_LEAVES_IN_A_BOUND]
-    for source in (None, *dict.fromkeys(fact.source for fact in reversed(simple))):
-        dropped = (fact for fact in others if fact.source != source or fact not in simple)
-        kept = reduce(Ground.without, dropped, bounded)
-        yield assuming(kept.statement, *positive)
-
-
-def _names(forms: tuple[Statement, ...]) -> set[str]:
-    return {name for form in forms for part in _parts(form) for name in part.free}
-
-
-def _solutions(scope: Scope, context: Context, names: set[str]) -> list[tuple[Definition, Fact]]:
-    """The values found for these names, if this section found them all."""
-    facts = context.solutions(scope, names)
-    if any(fact.section != context.section for fact in facts):
-        return []
-    return [(Definition(fact.solved_for or "", (), fact.relation.args[1]), fact) for fact in facts]

@@ -26,7 +26,7 @@ from proofs_check.auditing import audit
         (r"\[ \frac{d}{dq}[qP(q)] = P(q) - qP'(q) \]", "sign of q*P'(q)"),
         (r"\[ 2F = a \Rightarrow F = a/2 \] \[ \frac{d}{dq}[q^3 - F] = 2q^2 \]", "3*q^2"),
         (r"\[ q := a/2 \] \[ R := bq^2 \] In this case \[ R = ba^2/2 \]", "replace 2 by 4"),
-        (r"\[ q = \frac{a-c}{2b} \] The firm sells \[ q = \frac{a+c}{2b} \]", "a - c"),
+        (r"\[ q = \frac{a-c}{2b} \] As above, the firm sells \[ q = \frac{a+c}{2b} \]", "a - c"),
         (r"The budget constraint gives \[ c := (1-x)(y+z) = y + z - xy + xz \]", "sign of x*z"),
         (r"\[ p := a/2 \] She solves for the best $w$ given \[ M := w(a-p) = wa/4 \]", "replace 4 by 2"),
         ("Let $0<p<1$.\nLet $a>c$.\n" r"\[ S = \frac{(a-c)(1-p)}{b} < 0 \]", "> 0"),
@@ -36,6 +36,7 @@ from proofs_check.auditing import audit
         (r"\[ \pi = (a-q_1-q_2)q_1 \] \[ \partial_{q_1}\pi = a - 3q_1 - q_2 \]", "replace 3 by 2"),
         (r"\[ \lim_{n\to\infty}\frac{n-1}{n+1} = 0 \]", "replace 0 by 1"),
         (r"\[ E := \frac{(1-a)Ax}{Ax} = a \]", "= 1 - a"),
+        (r"\[ \frac{1}{y-x} = \frac bx \iff x = b(y + x) \]", "y - x"),
         (r"It is an approximation. \section{Fees} We turn to fees. So \[ n = A(1+r)/A - f = r - f \]", "1"),
     ],
 )
@@ -69,6 +70,14 @@ def test_slips(results, text, repair):
         r"\[ z = a + bx + sw \] Another is \[ z = a + bx + sx^{1/2}w \]",
         r"\[ z = a + bx \] \section{Returns} Here \[ z = a - bx \]",
         r"Let $0 < b < 1$. \[ \lim_{n\to\infty} b^n = \int_0^1 (t + t^2)\,dt \]",
+        r"\[ T = \tau^k r k \] \[ \frac{\partial T}{\partial k} = \tau^k r \]",
+        r"\[ D = \underbrace{A}_{<0} + \underbrace{B}_{<0} < 0 \]",
+        r"\[ Y = C + I + G \] \[ C = a + bY \] \[ \frac{\partial Y}{\partial G} = \frac{1}{1-b} \]",
+        r"\[ m = \frac{s}{s-1} \] Under oligopoly, \[ m > \frac{s}{s-1} \]",
+        r"\[ p = (1+\tau) q \] A subsidy gives \[ p = (1-\tau) q \]",
+        r"\[ t = \frac{1-g}{1-g+h} \] A Rawlsian planner sets \[ t = \frac{1}{1+h} \]",
+        r"\[ \pi = \frac{(a-p)(p-c)}{b} \] \[ \frac{\partial \pi}{\partial p} = a - 2p + c = 0 \]",
+        r"\[ R = (1+r)(1+\pi) = 1 + r + \pi \] dropping the cross term.",
         r"Stability requires \[ L := 1 + s\phi < 1 \]",
         r"\[ W(x) := x^2 - kx \] For a maximum we need \[ W''(x) < 0 \]",
         r"\[ W(x) := x^2 - kx \] In the second period it is \[ W(x) = x^2 - kx - k \]",
@@ -122,3 +131,20 @@ def test_a_zero_that_is_stated_is_a_hypothesis(verdicts):
 def test_a_total_derivative_does_not_hold_a_solution_fixed(verdicts):
     text = r"\[ 2x + p = 1 \iff x = (1-p)/2 \] \[ R = px \] \[ \frac{dR}{dp} = x \] \[ \partial_p R = x \]"
     assert verdicts(text).endswith("undecided proved")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"\[ \pi = (a - Q) q_i \] \[ \frac{\partial \pi}{\partial q_i} = a - Q \]",
+        r"\[ \pi = (p-c)q \] where $p = a - bq$. \[ \frac{\partial\pi}{\partial q} = p - c \]",
+        r"\[ Y = C + I + G \] \[ C = a + bY \] \[ \frac{\partial Y}{\partial G} = 1 \]",
+    ],
+)
+def test_a_derivative_that_holds_a_dependent_name_fixed_is_not_proved(verdicts, text):
+    assert verdicts(text).endswith("undecided")
+
+
+def test_a_likely_premise_under_directives_is_told_of_given(results):
+    *_, step = results("%@ assume c > 0\n" r"\[ c = w - s \]")
+    assert step.hint == "if it is a premise, put the directive `given` before it"

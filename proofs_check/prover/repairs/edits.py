@@ -80,6 +80,16 @@ def leaves(expr: Expr) -> int:
     return sum(map(leaves, expr.args)) or 1
 
 
+def is_circular(link: Expr, path: Path, new: Expr) -> bool:
+    """Whether the edit makes a formula for x speak of x, or puts a formula in place of x itself."""
+    left, right = link.args
+    if left.op is not Op.VARIABLE:
+        return False
+    if path == (0,):
+        return bool(new.args) and left.name not in new.free
+    return path[:1] == (1,) and left.name in new.free - right.free
+
+
 def plus(expr: Expr, term: Expr) -> Expr:
     terms = list(expr.args if expr.op is Op.ADD else (expr,))
     if negated(term) not in terms:

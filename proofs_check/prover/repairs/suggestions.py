@@ -12,7 +12,17 @@ from numeric.balls import working_precision
 from proofs_check.notation import plain
 from proofs_check.prover.enclosure import gap
 from proofs_check.prover.repairs.assumptions import separating
-from proofs_check.prover.repairs.edits import NAME, NUMBER, REVERSED, WEAK, Edit, Path, listed_edits, part_at
+from proofs_check.prover.repairs.edits import (
+    NAME,
+    NUMBER,
+    REVERSED,
+    WEAK,
+    Edit,
+    Path,
+    is_circular,
+    listed_edits,
+    part_at,
+)
 from proofs_check.prover.repairs.equations import Probe, equation_edits
 from proofs_check.prover.repairs.fitting import fitted_edits
 from proofs_check.prover.witness import Evidence
@@ -69,7 +79,8 @@ class _Failure:
 
     def _edited(self, edits: Iterable[Edit]) -> Iterator[Proposal]:
         for edit in edits:
-            if len(edit.path) > len(self._path) + 1 or edit.new not in self._link.args:  # not `x = x`
+            is_copy = len(edit.path) <= len(self._path) + 1 and edit.new in self._link.args  # `x = x`
+            if not (is_copy or is_circular(self._link, edit.path[len(self._path) :], edit.new)):
                 yield edit.applied(self._statement), partial(edit.described, self._statement)
 
     @cached_property

@@ -16,7 +16,7 @@ from proofs_check.prover.kernel import decide
 from proofs_check.prover.proof import Budget, OutOfSteps
 from proofs_check.prover.repairs.assumptions import definedness
 from proofs_check.prover.repairs.conditions import is_identity, is_soon_proved, narrowest, sufficient
-from proofs_check.prover.repairs.edits import REVERSED, WEAK, Edit, leaves, part_at, plus
+from proofs_check.prover.repairs.edits import REVERSED, WEAK, Edit, is_circular, leaves, part_at, plus
 from proofs_check.prover.repairs.equations import equation_edits
 from proofs_check.prover.witness.isolation import factors
 from proofs_check.prover.witness.problem import Outlook, Problem, assuming
@@ -79,7 +79,8 @@ def reverse(statement: Statement) -> Repair | None:
     """The slip in an inequality whose opposite holds wherever it is defined."""
     if (opposite := REVERSED.get(statement.claim.op)) is None:
         return None
-    if any(set(each.args) == set(statement.claim.args) for each in statement.assumptions):
+    is_restated = any(set(each.args) == set(statement.claim.args) for each in statement.assumptions)
+    if is_restated or is_identity(node(Op.EQ, *statement.claim.args), statement):
         return None  # to compare the same two things again is to turn to the other case
     expanded = statement.expanded()
     defined = assuming(statement, *definedness(node(Op.AND, expanded.claim, *expanded.assumptions)))
@@ -214,7 +215,12 @@ def _is_slip(edit: Edit, statement: Statement) -> bool:
     side, old = statement.claim.args[edit.path[0]], part_at(statement.claim, edit.path)
     is_named = statement.claim.args[0].op in (Op.VARIABLE, Op.CALL, *BINDERS)
     is_trivial = is_named and old == side and edit.new in statement.claim.args  # it leaves `x = x`
-    if edit.cost > MAX_MENDING_COST or is_trivial or _empties(edit, statement):
+    if (
+        edit.cost > MAX_MENDING_COST
+        or is_trivial
+        or _empties_an_integral(edit, statement)
+        or is_circular(statement.claim, edit.path, edit.new)
+    ):
         return False
     # A lone name or number is easily a premise, unless it ends a calculation or could not matter.
     if min(leaves(side), leaves(statement.claim.args[1])) < 2:
@@ -241,13 +247,9 @@ def _is_slip(edit: Edit, statement: Statement) -> bool:
     return _live_names(statement) - mistyped <= _live_names(edit.applied(statement))
 
 
-def _empties(edit: Edit, statement: Statement) -> bool:
-    """Whether the edit leaves an integral no range, or makes a solution for x speak of x."""
-    left, mended = statement.expanded().claim.args[0], edit.applied(statement).claim
-    is_circular = left.op is Op.VARIABLE and left == statement.claim.args[0] and left.name in edit.new.free
-    return is_circular or any(
-        part.op is Op.INTEGRAL and part.args[2] == part.args[3] for part in mended.walk()
-    )
+def _empties_an_integral(edit: Edit, statement: Statement) -> bool:
+    parts = edit.applied(statement).claim.walk()
+    return any(part.op is Op.INTEGRAL and part.args[2] == part.args[3] for part in parts)
 
 
 def _is_mistyped(old: Expr, new: Expr, side: Expr) -> bool:
