@@ -12,6 +12,7 @@ from proofs_check.reading.scope import Scope
 from proofs_check.statement import Definition, Expr, Op, node, variable
 
 _RECENT = 12  # how many earlier equations are looked at
+_MOST_DISPLAYS_AGO = 30
 _MOST_TRIED = 5
 _MOST_BOUNDS = 12
 # One letter with at most a short index. An elasticity, a difference or an f_kk is as often negative.
@@ -43,7 +44,8 @@ class Context:
         self.restated: dict[str, tuple[Definition, Fact]] = {}  # the latest value of each defined name
         self.replaced: dict[str, tuple[Definition, Fact]] = {}  # its value before it was defined anew
         self.valued_in: dict[str, int] = {}  # the section that last gave each name a value
-        self.section = 0
+        self.defined_in: dict[str, int] = {}  # the display that defined each name
+        self.section = self.displays = 0
         self.negative: set[str] = set()  # letters that the prose calls so
         self._equations: list[Fact] = []
         self._solutions: dict[str, Fact] = {}
@@ -84,6 +86,11 @@ class Context:
         """What looks like a new definition may be a slip, after which the author goes on with the old one."""
         relation = node(Op.EQ, variable(old.name), old.body)
         self.replaced[old.name] = old, Fact(relation, relation.free, "an earlier definition", 0, self.section)
+
+    def is_distant(self, name: str) -> bool:
+        """Whether it was defined so long ago that a paper may have moved on to another model."""
+        is_old = self.displays - self.defined_in.get(name, self.displays) > _MOST_DISPLAYS_AGO
+        return is_old and self.valued_in[name] != self.section
 
     def is_presumed_positive(self, name: str) -> bool:
         return bool(_USUALLY_POSITIVE.fullmatch(name)) and name.partition("_")[0] not in self.negative

@@ -64,7 +64,15 @@ def with_grounds(
     if not suspect or holds_opaque(relation, *hypotheses):
         return step
     solved = None if hypotheses else defining(_solutions(scope, context, names))
-    forms = (step.statement, *(each.statement for each in (*convergent, bounded, solved) if each))
+    # That the prose has set one letter equal to another is a case, and shows no slip.
+    is_case = solved and any(
+        not (fact.display or fact.relation.args[1].args) and fact.relation.args[1].free
+        for fact in solved.facts
+    )
+    forms = (
+        step.statement,
+        *(each.statement for each in (*convergent, bounded, None if is_case else solved) if each),
+    )
     is_inequality = relation.op is not Op.EQ
     restated = [context.restated[name] for name in sorted(names & context.restated.keys())]
     replaced = ([context.replaced[name]] for name in sorted(names & context.replaced.keys()))

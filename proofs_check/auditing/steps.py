@@ -63,8 +63,7 @@ def step_for(
 ) -> tuple[Step, bool]:
     """The step, and whether it gives a defined name a new meaning."""
     scope = standing.scope if strict else with_whole_bounds(standing.scope, relation)
-    if setting.antecedent is None:
-        raise ReadError("the relation before this arrow is missing, or was not read", link.at)
+    assert setting.antecedent is not None
     cited, before = _cited(setting.order, context), [fact.relation for fact in setting.antecedent]
     conditions, unclear = read_conditions(scope, link.conditions, relation)
     hypotheses = [*conditions, *(fact.relation for fact in cited)]
@@ -114,6 +113,12 @@ def step_for(
         step = replace(step, doubt="the words beside it speak of an approximation")
     elif setting.announces(Cue.CONTRADICTION):
         step = _doubting(step, "the words before it seek a contradiction")
+    elif distant := sorted(
+        filter(context.is_distant, scope.reached(relation) & scope.definitions.keys() - standing.lets)
+    ):
+        step = _doubting(
+            step, f"`{plain_name(distant[0])}` was defined in a distant section, and may have changed"
+        )
     elif not setting.position and _is_mirrored(scope, left):
         step = _doubting(step, "its argument also stands in the function's definition")
     elif before and not setting.position and scope.reached(*before).isdisjoint(scope.reached(relation)):

@@ -39,6 +39,8 @@ from proofs_check.results import Result, Verdict
 from proofs_check.statement import Expr, Op, links
 
 _LONGEST_QUOTE = 200
+# In "max pi = ...", pi is given a meaning.
+_OBJECTIVE = re.compile(r"\\m(ax|in)(_\{.*\}|_\\?[A-Za-z]+?)? ?(?P<name>\\?[A-Za-z]+(_\w)?)")
 
 
 @dataclass
@@ -65,7 +67,6 @@ class Walk:
         self._standing = Standing(scope_from(events), latex=not self._plain)
         self._context = Context()
         self._order: Directive | None = None  # it speaks of the next display
-        self._displays = 0
         self._cases: dict[str, list[str]] = {}  # the names that were defined under an "if", with its terms
         # A chain or an arrow may go on from one display to the next.
         self._left: Side | None = None
@@ -95,7 +96,7 @@ class Walk:
                 self.unchecked["inline"] += sum(len(chain.links) for chain in event.chains)
                 self._note_prose(event.chains)
             case Display():
-                self._displays += 1
+                self._context.displays += 1
                 self._context.negative.update(called_negative(event.prose))
                 self._note_prose(event.clauses)
                 self._display(event)
@@ -180,6 +181,8 @@ class Walk:
         may_define = setting.word != "check" and not (setting.position or setting.arrow)
         seen = self._context.seen
         self._leave_cases(left, link)
+        if objective := _OBJECTIVE.fullmatch(left.source):
+            standing.doubt(objective["name"].replace("\\", ""))
         if not strict and left.source.endswith(")") and setting.announces(Cue.FUNCTIONAL_FORM):
             seen = seen - scope.calls.keys()  # a function that was left general may still be defined
         let = None if why_unjudged(left, link) else defined_by(scope, left, link, seen, may_define=may_define)
@@ -239,6 +242,7 @@ class Walk:
         if link.cased or link.hedged:
             self._cases[name] = [side.source for side in link.conditions] or ["in words"]
         self._context.note_law(name)
+        self._context.defined_in[name] = self._context.displays
         if link.hedged or (link.cased and name in self._context.seen):
             standing.uncertain.add(name)  # it may be one case of several
         alone = replace(scope.statement(relation), assumptions=(), definitions=())
@@ -247,7 +251,7 @@ class Walk:
     def _entry(self, relation: Expr, left: Side, link: Link, setting: Setting, strict: bool) -> Entry:
         scope = self._standing.scope
         restates = is_restated(scope, left) if not setting.position else None
-        is_premise = setting.word == "given" or link.sign in (":=", "=:") or (setting.aside and not restates)
+        is_premise = setting.word == "given" or link.sign in (":=", "=:") or setting.aside
         why = why_unjudged(left, link, None if strict else relation)
         if setting.antecedent is None and not is_premise:
             why = why or "the relation before this arrow is missing, or was not read"
@@ -267,11 +271,13 @@ class Walk:
 
     def _record(self, relation: Expr, link: Link, setting: Setting, entry: Entry) -> None:
         context = self._context
-        facts = self._facts(relation, link, self._displays)
+        facts = self._facts(relation, link, self._context.displays)
         self._note_value(facts[0], setting, entry)
         self._stated = None if self._stated is None or link.hedged else [*self._stated, *facts]
         for name in link.labels:
-            earlier = [fact for fact in context.labelled.get(name, ()) if fact.display == self._displays]
+            earlier = [
+                fact for fact in context.labelled.get(name, ()) if fact.display == self._context.displays
+            ]
             context.labelled[name] = earlier + facts
         # A derived link may be a slip, and a slip taken as a hypothesis would hide the next one.
         derived = isinstance(entry.outcome, Step) and entry.outcome.derived

@@ -20,7 +20,7 @@ _LONGEST_SLASHED = 200  # tokens in a derivative that is written with a slash
 _SIDES = {r"\to": "", r"\downarrow": "+", r"\searrow": "+", r"\uparrow": "-", r"\nearrow": "-"}
 _CAUSES = {
     r"\braced": "a brace under a sum is no bracket: add brackets",
-    r"\struck": "the number after what is struck out may replace it, or multiply it",
+    r"\struck": "this stroke may cancel, correct or be part of a name",
     r"\approx": "an approximation is not a statement that can be proved",
     "'": "a prime is read on a name only",
     r"\gap": "it is unclear whether what follows this space is a factor or a note",

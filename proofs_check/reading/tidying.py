@@ -177,8 +177,9 @@ def _bare(tokens: list[Tex]) -> str:
 
 
 def _cancelled(command: Tex, struck: list[Tex], following: str) -> list[Tex]:
-    """What is struck out still counts. A number after a struck one may replace it, and is left unread."""
-    return [*struck, Tex(r"\struck", command.at)] if following.isdigit() else struck
+    """What is struck out still counts, unless a number replaces it or the stroke is part of a name."""
+    is_name = following in ("_", "^") or all(token.at == command.at for token in struck)  # as a macro is
+    return [*struck, Tex(r"\struck", command.at)] if is_name or following.isdigit() else struck
 
 
 def _unbrace(stream: Stream, before: str) -> None:

@@ -178,3 +178,18 @@ def test_a_clause_after_a_display_may_excuse_it(results, words, last):
 
 def test_an_assumption_makes_a_number_of_a_vector_s_letter(verdicts):
     assert verdicts("%@ assume x > 0\n" r"Take the vector $x$. \[ 2x > x \]") == "proved"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"\def\L{\cancel{D}} \[ D = 2a + b \] \[ \L = 1 - D \]",
+        r"\[ S = a(1 - b)m + c \] As above, \[ \max_c V \quad \text{s.t.} \quad S = a(1 - b) + c \]",
+        r"\[ p = 3V/8 \] \[ R = p(V - p) \] \[ \max_x R = x(V - x) \] \[ R = V^2/4 \]",
+        r"In the limit $r = T$. \[ D = a(t - r) - b \] \[ y = D = at - b \]",
+        r"\[ y = s(b) + 4s(c) = 0s(b) + 3s(c) \]",
+        r"\[ V = m(a + b) \]" + r"\[ a < b \]" * 31 + r"\section{Other} \[ y = 2V = 2a + 2b \]",
+    ],
+)
+def test_no_alarm_where_a_name_may_mean_something_else(verdicts, text):
+    assert "refuted" not in verdicts(text)

@@ -132,6 +132,8 @@ def _explains(edit: Edit, statement: Statement, least_cost: float) -> bool:
     ratio = old / edit.new
     if has_decimal and not ratio.free and abs(ball(Evaluator({}).value_or_nan(ratio)) - 1) < ROUNDING:
         return True
+    if left.args and left in edit.new.walk() and left not in right.walk():
+        return True  # it copies the other side in
     # Nobody meant to write x = x. A copy that only lacks a variable, as a*x is of a*x/r, has used a premise.
     is_likely = edit.cost < least_cost + (0.1 if left.free == right.free else 1)
     return is_likely and len(set(edit.applied(statement).claim.args)) == 1
