@@ -11,7 +11,7 @@ from dataclasses import replace
 from proofs_check.auditing.events import Link, Side
 from proofs_check.auditing.unjudged import APPROXIMATE, INFORMAL
 from proofs_check.reading.errors import ReadError
-from proofs_check.reading.grammar import Part, Use, place
+from proofs_check.reading.grammar import Part, Use, lone, place
 from proofs_check.reading.latex_lexer import TWO_EPSILONS
 from proofs_check.reading.meaning import conjunction, expression, membership
 from proofs_check.reading.operators import is_condition
@@ -137,7 +137,9 @@ def defined_by(scope: Scope, left: Side, link: Link, seen: set[str], *, may_defi
 
     def is_new(let: Let | None) -> bool:
         name = let.defined if let else None
-        assumed = scope.reached(*scope.assumptions)
+        # A name of which only bounds are assumed may still be defined, though not as a mere number or letter.
+        is_formula = let is not None and lone(let.body) is None
+        assumed = scope.reached(*(each for each in scope.assumptions if each.op is Op.EQ or not is_formula))
         return let is not None and not (
             name in seen or name in scope.definitions or name in assumed or name in scope.integers
         )

@@ -146,5 +146,5 @@ def test_a_derivative_that_holds_a_dependent_name_fixed_is_not_proved(verdicts, 
 
 
 def test_a_likely_premise_under_directives_is_told_of_given(results):
-    *_, step = results("%@ assume c > 0\n" r"\[ c = w - s \]")
+    *_, step = results("%@ assume c > 0\n%@ given\n" r"\[ c < w \] \[ c = w - s \]")
     assert step.hint == "if it is a premise, put the directive `given` before it"

@@ -184,12 +184,17 @@ def test_an_assumption_makes_a_number_of_a_vector_s_letter(verdicts):
     "text",
     [
         r"\def\L{\cancel{D}} \[ D = 2a + b \] \[ \L = 1 - D \]",
-        r"\[ S = a(1 - b)m + c \] As above, \[ \max_c V \quad \text{s.t.} \quad S = a(1 - b) + c \]",
+        r"\[ S = (1 - b)am + c \] As above, \[ \max_c V \quad \text{s.t.} \quad S = (1 - b)a + c \]",
         r"\[ p = 3V/8 \] \[ R = p(V - p) \] \[ \max_x R = x(V - x) \] \[ R = V^2/4 \]",
         r"In the limit $r = T$. \[ D = a(t - r) - b \] \[ y = D = at - b \]",
-        r"\[ y = s(b) + 4s(c) = 0s(b) + 3s(c) \]",
-        r"\[ V = m(a + b) \]" + r"\[ a < b \]" * 31 + r"\section{Other} \[ y = 2V = 2a + 2b \]",
+        r"\[ s(b) > s(c) \] \[ u(b) = v(b) = s(b) + 4s(c) = s(b)0 + 3s(c) \]",
+        r"\[ V = m(a + b) \]" + r"\[ a < b \]" * 31 + r"\section{Other} \[ 0 < 2V = 2ma - 2mb \]",
     ],
 )
 def test_no_alarm_where_a_name_may_mean_something_else(verdicts, text):
     assert "refuted" not in verdicts(text)
+
+
+def test_a_name_with_an_assumed_sign_may_still_be_defined(verdicts):
+    text = "%@ assume w > 0, k > 0\n" r"\[ w = 3k^2 \] \[ w/k = 3k \] \[ k = 2 \]"
+    assert verdicts(text) == "given proved refuted"
