@@ -28,6 +28,7 @@ _TAG = re.compile(
     r"[(\[]([A-Z]{2,5}|\\[A-Za-z]+|[A-Za-z]|\d+)(_\w|_\{[^{}]*\})?[)\]]"
 )  # such as a multiplier
 _RANGE = re.compile(r"([\d.]+(<|\\le ?))?\\?[A-Za-z]+(_\w|_\{\w+\})?(<|>|\\le|\\ge|\\ne|\\in)(?![a-z]).*")
+_LONGEST_CHOICE = 200  # tokens under a max
 
 
 def chains(display: list[Tex], *, one_number: bool = True, one_formula: bool = False) -> list[Chain]:
@@ -150,6 +151,9 @@ class _Gathering:
             return "condition"
         if piece.starts_row or (piece.signs[:1] == [0] and self._trailing == "remark"):
             return ""
+        is_claim = words == "and" and piece.signs and not _RANGE.fullmatch(joined(piece.tokens))
+        if is_claim and self._trailing == "condition" and not self.runs[-1].cased:
+            return ""  # "for all t" has ended
         is_remark = beside and words and not (_JOINING.fullmatch(words.lstrip("( ")) or self._goes_on(piece))
         return self._trailing or ("remark" if is_remark else "")
 
@@ -178,7 +182,7 @@ class _Gathering:
         if first.text == run.open_sign == r"\cdot":
             del run.tokens[-1], run.rows[-1]  # the sign is repeated after a row break
         doubled = first.text == run.open_sign == "-"
-        if doubled or not (joins or piece.starts_row):
+        if doubled or not (joins or piece.starts_row or _awaits_objective(run.tokens)):
             run.take(Piece(piece.row, [Tex("," if piece.comma else r"\gap", first.at)]))
         run.take(piece)
 
@@ -212,6 +216,14 @@ def _heads_chain(run: _Run, piece: Piece, following: Piece | None) -> bool:
         return False
     signed_below = following is not None and following.starts_row and following.signs[:1] == [0]
     return signed_below and run.rows[0] < run.signed_row
+
+
+def _awaits_objective(tokens: list[Tex]) -> bool:
+    """Whether they end with a max or the like, and what stands under it."""
+    tail = tokens[-_LONGEST_CHOICE:]
+    scripts = [index for index in outermost(tail, brackets=False) if tail[index].text == "_"]
+    is_last = scripts and len(list(outermost(tail[scripts[-1] :], brackets=False))) <= 2
+    return bool(re.search(r"(max|min|sup|inf)\}?$", joined(tail[: scripts[-1]] if is_last else tail)))
 
 
 def _is_bracketed_note(piece: Piece) -> bool:

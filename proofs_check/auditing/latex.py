@@ -42,9 +42,11 @@ _PACKAGES |= dict.fromkeys(commands("documentclass LoadClass"), ".cls")
 _CLAUSE = re.compile(
     r"(?i)[\s,]*(where|with|since|because|using|as|if|when|for|provided|given|by|the last|here)\b"
 )
+_MOST_UNCLOSED = 5
 _LONGEST_OPENING = 20  # tokens
 _CASES = (r"\[\begin{cases}", r"\end{cases}\]")
 _END_OF_FILE = r"\end of file"
+_FORMULA_ENDS = (_END_OF_FILE, r"\begin document", r"\end document", r"\[")
 # The derivatives and brackets of the `physics` package.
 _PHYSICS = r"""
 \NewDocumentCommand\dv{s O{} m g}{\IfValueTF{#4}{\frac{d^{#2}#3}{d#4^{#2}}}{\frac{d^{#2}}{d#3^{#2}}}}
@@ -93,6 +95,7 @@ class Scanner:
         self.sources = sources
         self.macros = Macros()
         self.stream = Stream([])
+        self.stream.retries = _MOST_UNCLOSED
         self.events: list[Event] = []
         self.theorems = set(_THEOREMS.split())
         self.reading = [sources.main.resolve()]
@@ -311,7 +314,9 @@ class Scanner:
             text, at = token
             if text == closing and (depth <= 0 or text != "$"):
                 return tokens
-            if text in _SECTIONS or text in (_END_OF_FILE, r"\end document", r"\[") or _opens_display(token):
+            if text == "}" and not depth and closing == "$" and not tokens:
+                return tokens  # a dollar sign that is an argument
+            if text in _SECTIONS or text in _FORMULA_ENDS or _opens_display(token):
                 self.stream.push([token])
                 break
             depth += (text == "{") - (text == "}")

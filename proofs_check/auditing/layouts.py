@@ -50,7 +50,7 @@ def with_whole_signs(tokens: list[Tex]) -> list[Tex]:
             if not inside and paired and paired[-1].text in "^_":
                 paired.pop()  # an empty script, as a macro's optional argument leaves
             paired += inside if len(inside) < 2 else braced(inside, token.at)
-        elif token.text == "{" and (not paired or paired[-1].text in _OPENINGS) and _holds_relation(stream):
+        elif token.text == "{" and (not paired or paired[-1].text in _OPENINGS) and _is_whole(stream):
             stream.push(stream.until("}"))  # a boxed or coloured relation
         elif word := _take_italic_word(paired, token, stream):
             paired += [Tex(r"\text", token.at), *braced(word, token.at)]
@@ -79,8 +79,10 @@ def _take_italic_word(before: list[Tex], first: Tex, stream: Stream) -> list[Tex
     return [first, *(stream.take() for _ in word[1:])]
 
 
-def _holds_relation(group: Stream) -> bool:
-    r"""Whether the group that has just opened holds a whole relation, and is no `{a \over b}`."""
+def _is_whole(group: Stream) -> bool:
+    r"""Whether the group just opened holds a whole relation or an "s.t.", and is no `{a \over b}`."""
+    if joined(islice(group.rest, 5)) == r"\text{s.t":
+        return True
     depth = 0
     for token in group.rest:
         depth += (token.text == "{") - (token.text == "}")

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import gc
 import os
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -50,11 +52,24 @@ def read(path: Path) -> Walk:
     sources = Sources(path)
     events, comment = _FORMATS.get(path.suffix.lower(), (derivation_events, "{}"))
     try:
-        return Walk(sources, events(sources), comment)
+        with _without_collection():
+            return Walk(sources, events(sources), comment)
     except RunawayError as error:
         raise ValueError(f"{sources.where(error.at)}: {error}") from None
     except RecursionError:
         raise ValueError(f"{path}: its macros or definitions nest too deeply to be read") from None
+
+
+@contextmanager
+def _without_collection() -> Iterator[None]:
+    """Reading keeps nearly all that it makes, and looking for cycles in that takes a third of its time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 def _results(walk: Walk, judged: dict[Step, Result]) -> Iterator[Result]:

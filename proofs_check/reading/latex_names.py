@@ -32,6 +32,7 @@ UPRIGHT = (r"\mathrm", r"\text")
 _RANGED = {r"\Sigma": r"\sum", r"\Pi": r"\prod"}
 _RANGE = re.compile(r"_\{\w(=|\\in|\\ne)")
 _AFTER_STAR = re.compile(r"[-+,)\]/]|$")  # which no `*` that multiplies comes before
+_WORD = re.compile(r"[A-Za-z]((\\_)?[A-Za-z0-9])*|[A-Za-z]{2,}(-[A-Za-z]{2,})+|i\.i\.d\.?")
 _UPRIGHT_COMMANDS = {"e": r"\euler", "and": r"\land"}
 
 
@@ -163,8 +164,11 @@ def _letter(stream: Stream) -> Name:
     text, at = stream.take()
     if text in UPRIGHT:
         inside = stream.argument()
-        if re.fullmatch("[A-Za-z][A-Za-z0-9]*", word := joined(inside).strip()):
-            return Name(word)
+        if _WORD.fullmatch(word := joined(inside).strip()):
+            return Name(re.sub(r"[\W_]", "", word))
+        if text == r"\mathrm" and (scripted := re.match("[A-Za-z]{2,}(?=[_^])", word)):
+            stream.push(inside[len(scripted[0]) :])
+            return Name(scripted[0])
         if not (name := whole_name(tidied(inside))) or (text == r"\text" and word[0] != "\\"):
             raise ReadError(f"the words `{word}` stand inside a formula", at)
         return name

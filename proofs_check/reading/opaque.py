@@ -65,8 +65,6 @@ def is_supported(ahead: Stream, *, after_in: bool) -> bool:
             return index_range(head, low, high) is not None
         case r"\int":
             return bool(low and high) and not _is_stieltjes(ahead)
-        case r"\partial":
-            return not low
         case r"\mathbb":  # a set of numbers
             return after_in or spelled(ahead.argument()) in ("R", "N", "Z")
     return False

@@ -203,6 +203,7 @@ def _holds_effort(expr: Expr) -> bool:
     return _holds_bare_e(expr) or any(squared)
 
 
+@lru_cache(maxsize=4096)
 def _with_euler(expr: Expr) -> Expr:
     if "e" not in expr.free:
         return expr

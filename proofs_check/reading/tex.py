@@ -71,6 +71,7 @@ class Stream:
     def __init__(self, tokens: Iterable[Tex]) -> None:
         self.rest = deque(tokens)
         self.at = self.rest[0].at if self.rest else 0
+        self.retries = 0  # how often an unclosed group may be put back
 
     def __iter__(self) -> Iterator[Tex]:
         while self.rest:
@@ -106,6 +107,9 @@ class Stream:
             inside.append(token)
             if depth > 2 * MAX_NESTING:  # or each of the groups would be gone through again
                 raise ReadError(f"braces nest deeper than the limit of {MAX_NESTING}", start)
+        if closing == "}" and self.retries:  # so that what follows is still read
+            self.retries -= 1
+            self.push(inside)
         raise ReadError(f"`{closing}` is missing", start)
 
     def argument(self) -> list[Tex]:

@@ -64,6 +64,10 @@ from proofs_check.auditing.running import read
         (r"a << b", ["a ≪ b"]),
         ("x = (a)" + "'" * 2000, ["unread"]),
         (r"x = \boldsymbol{\tilde{a(b, y)} + c}", ["x = atilde(b, y) + cbold"]),
+        (r"y = \max_{c} \quad c - a \\ {\text{s.t.}} \quad c < 1", [r"y = ⟨\max_{c}c-a⟩", "c < 1"]),
+        (r"\mathrm{WTP_{PV}} < \text{post-pre} + \text{a\_b}", ["WTP_PV < postpre + ab"]),
+        (r"\partial \log Y < 1", [r"⟨\partial\log Y⟩ < 1"]),
+        (r"2a \le b \; \forall a > 0 \quad \text{and} \quad 2a < b", ["2*a <= b", "2*a < b"]),
         (r"x = 20,000", ["unread"]),
         (r"x = 0,5", ["unread"]),
         (r"x = a \quad b", ["unread"]),
@@ -142,6 +146,12 @@ def test_numbered_cases_get_a_result(readings):
     assert readings(r"\begin{numcases}{z =} 1 & $a > 0$ \\ 2 & $a < 0$ \end{numcases}") == [
         "z = cases(1, a > 0, 2, a < 0)"
     ]
+
+
+def test_a_broken_preamble_does_not_hide_the_document(write, readings):
+    write(r"\[ a < 1 \]", "part.tex")
+    text = r"\lstset{other={$}} \newcommand{\x}{ \begin{document} \input{part} \[ b < 1 \]"
+    assert readings(text) == ["unread", "a < 1", "b < 1"]
 
 
 def test_two_pasted_phis_are_two_names(readings):

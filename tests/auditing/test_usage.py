@@ -186,6 +186,8 @@ def test_an_assumption_makes_a_number_of_a_vector_s_letter(verdicts):
         r"\def\L{\cancel{D}} \[ D = 2a + b \] \[ \L = 1 - D \]",
         r"\[ S = (1 - b)am + c \] As above, \[ \max_c V \quad \text{s.t.} \quad S = (1 - b)a + c \]",
         r"\[ p = 3V/8 \] \[ R = p(V - p) \] \[ \max_x R = x(V - x) \] \[ R = V^2/4 \]",
+        r"\[ z = 2ab + c = 2ab + 0 \]",
+        r"Later $c_t = 0$. \[ a < b \] \[ z = 2ab + c_2 = 2ab \]",
         r"In the limit $r = T$. \[ D = a(t - r) - b \] \[ y = D = at - b \]",
         r"\[ s(b) > s(c) \] \[ u(b) = v(b) = s(b) + 4s(c) = s(b)0 + 3s(c) \]",
         r"\[ V = m(a + b) \]" + r"\[ a < b \]" * 31 + r"\section{Other} \[ 0 < 2V = 2ma - 2mb \]",

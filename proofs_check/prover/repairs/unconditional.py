@@ -24,7 +24,7 @@ from proofs_check.prover.witness.screen import SCREEN_BITS
 from proofs_check.prover.witness.search import mixture, samples
 from proofs_check.results import Result, Verdict
 from proofs_check.spelling import MARKED
-from proofs_check.statement import BINDERS, ONE, PIECEWISE, Expr, Op, Statement, node, variable
+from proofs_check.statement import BINDERS, ONE, PIECEWISE, ZERO, Expr, Op, Statement, node, variable
 
 MAX_EDITS, PROOF_ATTEMPTS = 12, 3
 SURVEY_POINTS = 8
@@ -132,6 +132,8 @@ def _explains(edit: Edit, statement: Statement, least_cost: float) -> bool:
     ratio = old / edit.new
     if has_decimal and not ratio.free and abs(ball(Evaluator({}).value_or_nan(ratio)) - 1) < ROUNDING:
         return True
+    if old.op is Op.ADD and ZERO in old.args and ZERO not in edit.new.args:
+        return True  # a 0 that is written out has been put in on purpose
     if left.args and left in edit.new.walk() and left not in right.walk():
         return True  # it copies the other side in
     # Nobody meant to write x = x. A copy that only lacks a variable, as a*x is of a*x/r, has used a premise.
