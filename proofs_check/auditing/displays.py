@@ -223,7 +223,7 @@ def _awaits_objective(tokens: list[Tex]) -> bool:
     tail = tokens[-_LONGEST_CHOICE:]
     scripts = [index for index in outermost(tail, brackets=False) if tail[index].text == "_"]
     is_last = scripts and len(list(outermost(tail[scripts[-1] :], brackets=False))) <= 2
-    return bool(re.search(r"(max|min|sup|inf)\}?$", joined(tail[: scripts[-1]] if is_last else tail)))
+    return bool(re.search(r"(max|min|sup|inf)\}*$", joined(tail[: scripts[-1]] if is_last else tail)))
 
 
 def _is_bracketed_note(piece: Piece) -> bool:

@@ -22,7 +22,7 @@ _NO_VALUE, _TRUE, _FALSE = ([Tex(text, 0)] for text in (r"\NoValue", r"\BooleanT
 # What a style file does to these changes their look, and not their meaning.
 _FIXED = commands(
     "begin end [ ] ( ) \\ label tag ref eqref input include section subsection subsubsection chapter "
-    "footnote left right frac text item par"
+    "footnote left right frac text item par mathbf mathrm mathit mathsf boldsymbol"
 )
 _FRACTIONS = commands("frac dfrac tfrac nicefrac sfrac binom dbinom tbinom")
 _PROGRAMMING = re.compile(

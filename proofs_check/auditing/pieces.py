@@ -27,7 +27,7 @@ _SPOKEN = {r"\forall": " for all", r"\because": " since"}
 _OPERAND = re.compile(
     rf"[A-Za-z(\[]|\\(frac|sqrt|ln|log|exp|sum|int|bar|hat|tilde|{'|'.join(sorted(GREEK))})"
 )
-_OPERATOR_WORDS = ("E", "Var", "Cov", "Pr", "d", "ln", "log", "exp", "max", "min", "lim", "plim")
+_OPERATOR_WORDS = re.compile("E|Var|Cov|Pr|d|ln|log|exp|max|min|p?lim|det|tr|trace|rank|sign|sgn")
 _LONGEST_ROW = 600  # tokens
 _LITTLE_WORDS = re.compile(
     r"(?i)(and|or|if|iff|for|when|where|with|so|then|thus|hence|therefore|by|as|since|at|on|in|using|from)\b"
@@ -158,7 +158,7 @@ def _is_remark(command: str, words: str, before: str, following: str) -> bool:
     r"""Whether these words comment on the formula. `\text{marginal cost} - c` is a term of it."""
     if _LITTLE_WORDS.match(words.strip()):
         return command == r"\text" or bool(_LITTLE_WORDS.fullmatch(words.strip()))
-    if words.strip() in _OPERATOR_WORDS:
+    if _OPERATOR_WORDS.fullmatch(words.strip()):
         return False
     if command != r"\text" or re.search(r"\\(?!(eq|c|auto)?ref|cite|emph|text|[,;&%# ])", words):
         return False

@@ -23,7 +23,7 @@ _UNSEEN = {" ", "~", "&", "\\ "} | commands(
 )
 _UNSEEN_WITH_ARGUMENT = commands(
     "label tag hspace vspace mspace phantom hphantom vphantom color textcolor footnote hypertarget hyperlink "
-    "stepcounter refstepcounter index footnotetext"
+    "stepcounter refstepcounter index footnotetext marginnote marginpar todo"
 )
 _UNSEEN_WITH_OPTION = commands(
     "footnotemark hyperref MoveEqLeft displaybreak pagebreak nopagebreak linebreak smash"

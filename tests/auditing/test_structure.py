@@ -68,6 +68,7 @@ from proofs_check.auditing.running import read
         (r"\mathrm{WTP_{PV}} < \text{post-pre} + \text{a\_b}", ["WTP_PV < postpre + ab"]),
         (r"\partial \log Y < 1", [r"⟨\partial\log Y⟩ < 1"]),
         (r"2a \le b \; \forall a > 0 \quad \text{and} \quad 2a < b", ["2*a <= b", "2*a < b"]),
+        (r"\text{trace } J < 1 \marginnote{so}", ["trace*J < 1"]),
         (r"x = 20,000", ["unread"]),
         (r"x = 0,5", ["unread"]),
         (r"x = a \quad b", ["unread"]),
@@ -109,6 +110,7 @@ def test_displays(readings, display, expected):
         (r"\DeclareOption{u}{\def\x{a}} \DeclareOption{v}{\def\x{b}} \ExecuteOptions{u}", r"\x", "a"),
         (r"\excludecomment{old} \begin{old} \[ 1 = 2 \] \end{old}", "a", "a"),
         (r"\DeclareOption{u}{\ExecuteOptions{u}} \ExecuteOptions{u}", "a", "a"),
+        (r"\renewcommand{\mathbf}[1]{\SansOrNot{#1}}", r"\mathbf{a}", "abold"),
         (r"\def\x{\ifx a \else b \fi}", r"\x", None),
     ],
 )
