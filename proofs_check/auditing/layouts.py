@@ -36,6 +36,8 @@ def with_whole_signs(tokens: list[Tex]) -> list[Tex]:
     """Join the signs that are typed as two characters, and bring formulas out of their words."""
     stream, paired = Stream(tokens), list[Tex]()
     for token in stream:
+        if token.text == "{" and joined(islice(stream.rest, 2)) == ":}":
+            token = stream.until("}")[0]
         if token.text == ":":
             stream.accept("&")
         ahead = token.text + (joined(islice(stream.rest, 3)) if token.text in "<=>si" else "")

@@ -69,6 +69,7 @@ from proofs_check.auditing.running import read
         (r"\partial \log Y < 1", [r"⟨\partial\log Y⟩ < 1"]),
         (r"2a \le b \; \forall a > 0 \quad \text{and} \quad 2a < b", ["2*a <= b", "2*a < b"]),
         (r"\text{trace } J < 1 \marginnote{so}", ["trace*J < 1"]),
+        (r"x \mathrel{\mathop:}= 2y", ["x = 2*y"]),
         (r"x = 20,000", ["unread"]),
         (r"x = 0,5", ["unread"]),
         (r"x = a \quad b", ["unread"]),
