@@ -12,6 +12,8 @@ from proofs_check.reading.errors import ReadError
 from proofs_check.reading.grammar import Part, Use, uses
 from proofs_check.reading.tex import Tex
 
+_TOTAL = re.compile(r"\\[dt]?frac\{(\\mathrm\{d\}|\\text\{d\}|d)|\\int|\\dot")
+
 
 @dataclass
 class Side:
@@ -73,6 +75,11 @@ class Display:
     plain: bool = False
     after: str = ""  # the words between its rows, and the rest of its sentence
     clauses: list[Chain] = field(default_factory=list)  # formulas in the "where ..." that follows it
+
+    @cached_property
+    def has_total(self) -> bool:
+        """Whether it holds a total derivative or an integral."""
+        return any(_TOTAL.search(side.source) for chain in self.chains for side in chain.sides)
 
 
 @dataclass

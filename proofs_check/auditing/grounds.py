@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
@@ -29,7 +28,6 @@ from proofs_check.statement import (
 )
 
 _MOST_LEAVES_IN_A_BOUND = 4  # a longer one is a named condition, and a paper looks at both its sides
-_TOTAL = re.compile(r"\\[dt]?frac\{(\\mathrm\{d\}|\\text\{d\}|d)|\\int|\\dot")
 
 
 def with_grounds(
@@ -97,12 +95,11 @@ def _moving(statement: Statement, display: Display, scope: Scope, context: Conte
     A partial derivative holds a displayed solution fixed, unless that is one equation of a system.
     """
     variables = {part.args[1].name for part in _parts(statement) if part.op in (Op.DIFF, Op.INTEGRAL)}
-    is_total = any(_TOTAL.search(side.source) for chain in display.chains for side in chain.sides)
 
     def moves(fact: Fact) -> bool:
         value = fact.relation.args[1]
         names = scope.reached(value)
-        counts = is_total or fact.solved_for in names or (fact.display is None and bool(value.args))
+        counts = display.has_total or fact.solved_for in names or (fact.display is None and bool(value.args))
         return counts and fact.section == context.section and not variables.isdisjoint(names)
 
     return list(filter(moves, context.solutions(scope, scope.reached(statement.claim))))

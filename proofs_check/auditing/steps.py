@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass, field, replace
-from functools import partial
 
 from proofs_check.auditing.context import Context, Fact, sources_of
 from proofs_check.auditing.events import Chain, Directive, Display, Link, Side
@@ -38,6 +37,7 @@ class Setting:
     order: Directive | None  # a `check` or a `given`
     arrow: str = ""
     antecedent: list[Fact] | None = field(default_factory=list)  # None if it is missing or unread
+    chain: Chain = field(default_factory=lambda: Chain(None, []))
     position: int = 0  # in its chain
     leads: bool = False  # an arrow follows it
     aside: bool = False
@@ -137,7 +137,7 @@ def step_for(
         step,
         derived=derived,
         cues=frozenset(filter(setting.announces, READINGS)),
-        before_zero=any(map(partial(_ends_in_zero, link), setting.display.chains)),
+        before_zero=_ends_in_zero(link, setting.chain),
         may_vary=bool(setting.restates) and not _is_recalled(setting),
     )
     if setting.arrow != "<=":
@@ -153,7 +153,7 @@ def _doubting(step: Step, doubt: str) -> Step:
 
 def _may_be_required(scope: Scope, relation: Expr, link: Link, setting: Setting) -> bool:
     """Whether the link ends a chain that states a condition, as in "entry pays if V = ... > 0"."""
-    is_last = any(link is each for chain in setting.display.chains for each in chain.links[-1:])
+    is_last = link is setting.chain.links[-1]
     if relation.op is Op.EQ:  # a long formula, or one that writes out a defined name, is a calculation
         left, right = relation.args
         calculates = setting.position > 1 or (setting.position == 1 and _holds_work(scope, left))
@@ -171,8 +171,8 @@ def _is_mirrored(scope: Scope, left: Expr) -> bool:
 
 
 def _ends_in_zero(link: Link, chain: Chain) -> bool:
-    earlier, last = chain.links[:-1], chain.links[-1:]
-    return any(link is each for each in earlier) and (last[0].sign, last[0].right.source) == ("=", "0")
+    last = chain.links[-1]
+    return link is not last and (last.sign, last.right.source) == ("=", "0")
 
 
 def _is_recalled(setting: Setting) -> bool:

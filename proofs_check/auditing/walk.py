@@ -165,6 +165,7 @@ class Walk:
     def _chain(self, chain: Chain, setting: Setting, *, before_arrow: bool) -> None:
         if chain.first:
             self._left, self._position = chain.first, 0
+        setting = replace(setting, chain=chain)
         for link in chain.links:
             left = self._left or Side("", [], ReadError("nothing stands before this relation", link.at))
             leads = before_arrow and link is chain.links[-1]
