@@ -32,12 +32,12 @@ class Conditionals:
 
     def _set(self, command: str, stream: Stream) -> bool:
         if command == r"\newif":
-            self.switches[_word(stream).removeprefix(r"\if")] = False
+            self.switches[stream.word().removeprefix(r"\if")] = False
         elif command in _DECLARING:
-            self.switches.setdefault(_word(stream), False)
+            self.switches.setdefault(stream.word(), False)
         elif setting := _SETTING.fullmatch(command):
-            name = _word(stream)
-            self.switches[name] = (setting[1] or _word(stream)).lower() == "true"
+            name = stream.word()
+            self.switches[name] = (setting[1] or stream.word()).lower() == "true"
         elif (setting := re.fullmatch(r"\\(.+)(true|false)", command)) and setting[1] in self.switches:
             self.switches[setting[1]] = setting[2] == "true"
         else:
@@ -48,7 +48,7 @@ class Conditionals:
         if command.startswith(r"\if") and command[3:] in self.switches:
             stream.push(_branches(stream)[not self.switches[command[3:]]])
         elif test := _XPARSE.fullmatch(command):
-            tested = _word(stream)
+            tested = stream.word()
             holds = {
                 "NoValue": tested == r"\NoValue",
                 "Value": tested != r"\NoValue",
@@ -98,10 +98,6 @@ def _compared(command: str, stream: Stream, meaning: Callable[[str], str]) -> bo
                 stream.take()
             return test[1] == test[2]
     return None
-
-
-def _word(stream: Stream) -> str:
-    return joined(stream.argument()).strip()
 
 
 def _branches(stream: Stream) -> tuple[list[Tex], list[Tex]]:

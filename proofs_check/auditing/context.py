@@ -64,9 +64,8 @@ class Context:
         for fact in facts:
             if fact.display is None and fact.solved_for and fact.names == {fact.solved_for}:
                 self._numbers[fact.solved_for] = fact
-                self._laws |= (
-                    {fact.solved_for.partition("_")[0]} if "t" in indices(fact.solved_for) else set()
-                )
+                if "t" in indices(fact.solved_for):
+                    self._laws.add(fact.solved_for.partition("_")[0])
             elif fact.relation.op is Op.EQ:
                 self._equations.append(fact)
                 if name := fact.solved_for:

@@ -24,9 +24,8 @@ _JOINING = re.compile(
 )
 _ARROW_WORDS = {"iff": "<=>", "if and only if": "<=>", "implies": "=>", "which implies": "=>"}
 _NUMBERING = re.compile(r"\(([A-Z]?\.?\d+(?:\.\d+)*[a-z']?|[ivx]+|[A-Z]{2,5}|\*+|\\dagger)\)")
-_TAG = re.compile(
-    r"[(\[]([A-Z]{2,5}|\\[A-Za-z]+|[A-Za-z]|\d+)(_\w|_\{[^{}]*\})?[)\]]"
-)  # such as a multiplier
+# Such as a multiplier.
+_TAG = re.compile(r"[(\[]([A-Z]{2,5}|\\[A-Za-z]+|[A-Za-z]|\d+)(_\w|_\{[^{}]*\})?[)\]]")
 _RANGE = re.compile(r"([\d.]+(<|\\le ?))?\\?[A-Za-z]+(_\w|_\{\w+\})?(<|>|\\le|\\ge|\\ne|\\in)(?![a-z]).*")
 _LONGEST_CHOICE = 200  # tokens under a max
 

@@ -37,7 +37,7 @@ def labels(chains: list[Chain], every_use: list[Use], directives: list[str]) -> 
 
 def _doubtful(every_use: list[Use], directives: list[str]) -> list[Use]:
     """Where a letter stands above a name that is not known to have powers, as x^{k-1} shows x to have."""
-    numbers = _RAISED | set(re.findall(r"[A-Za-z]+\b(?!\^)", " ".join(directives)))
+    numbers = _RAISED | _unraised(directives)
     worked = {
         (use.name.stem, letter)
         for use in every_use
@@ -51,6 +51,10 @@ def _doubtful(every_use: list[Use], directives: list[str]) -> list[Use]:
         and use.name.stem not in numbers
         and (use.name.stem, use.name.power) not in worked
     ]
+
+
+def _unraised(directives: list[str]) -> set[str]:
+    return set(re.findall(r"[A-Za-z]+\b(?!\^)", " ".join(directives)))
 
 
 def _is_one_name(side: Side) -> bool:
@@ -74,7 +78,7 @@ def _shown(chains: list[Chain], every_use: list[Use], directives: list[str]) -> 
     }
     # Nobody solves for q^c if q is a number that stands nowhere else.
     quantities = {use.name.variable for use in every_use if not use.name.power.isalpha()}
-    quantities.update(re.findall(r"[A-Za-z]+\b(?!\^)", " ".join(directives)))
+    quantities |= _unraised(directives)
     unraised = {use.name.function for use in every_use if use.like_a_call and not use.name.power}
     numbered = set(_numbered(chains, {name for name, _ in heads}, raised, loosely=not directives))
     limited = {use.name.function for use in raised if use.name.power == "oo"}  # x^n on its way to x^oo

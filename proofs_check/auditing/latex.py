@@ -23,7 +23,7 @@ from proofs_check.auditing.macros import Macro, Macros
 from proofs_check.auditing.sources import Sources
 from proofs_check.reading.errors import ReadError
 from proofs_check.reading.limits import MAX_LENGTH
-from proofs_check.reading.tex import Stream, Tex, braced, commands, joined, tex_tokens
+from proofs_check.reading.tex import Stream, Tex, braced, commands, joined, tex_tokens, tokens_at
 
 MAX_INPUT_DEPTH = 20
 DIRECTIVE = "%@"  # a token that starts so holds a whole directive
@@ -44,7 +44,6 @@ _CLAUSE = re.compile(
 )
 _MOST_UNCLOSED = 5
 _LONGEST_OPENING = 20  # tokens
-_CASES = (r"\[\begin{cases}", r"\end{cases}\]")
 _END_OF_FILE = r"\end of file"
 _FORMULA_ENDS = (_END_OF_FILE, r"\begin document", r"\end document", r"\[")
 # The derivatives and brackets of the `physics` package.
@@ -184,12 +183,12 @@ class Scanner:
         self.explained = None
 
     def _group(self, mark: str) -> None:
-        """A macro that a group redefines gets its old meaning back. A command's argument is no group."""
+        """Open or close a scope for macros. A command's argument is none."""
         if mark in ("{", r"\begingroup"):
             is_argument = mark == "{" and re.match(r"\\(?!begin |end )|[}\]]", self.previous)
             self.groups.append(None if is_argument else self.macros.table)
-        elif self.groups and (outer := self.groups.pop()) and outer is not self.macros.table:
-            self.macros.table = self.macros.table | outer
+        elif self.groups and (outer := self.groups.pop()):
+            self.macros.restore(outer)
 
     def _command(self, token: Tex) -> None:
         text = token.text
@@ -212,7 +211,7 @@ class Scanner:
                     self.packages.add(path)
                     self.stream.push(_file_tokens(*self.sources.read(path)))
                 elif name.strip() == "physics":
-                    self.stream.push([Tex(each.text, token.at) for each in tex_tokens(_PHYSICS)])
+                    self.stream.push(tokens_at(_PHYSICS, token.at))
         elif text == r"\DeclareOption" and not self.stream.accept("*"):
             name = self._word()
             self.declared_options[name] = self.stream.argument()
@@ -256,10 +255,9 @@ class Scanner:
             return
         if name == "numcases":
             side, rows = self.stream.argument(), self._formula(token, r"\end numcases")
-            opening, closing = ([Tex(each.text, token.at) for each in tex_tokens(text)] for text in _CASES)
-            self.stream.push(
-                [*opening[:1], *side, *opening[1:], *(row for row in rows if row.text != "$"), *closing]
-            )
+            opening, closing = tokens_at(r"\begin{cases}", token.at), tokens_at(r"\end{cases}\]", token.at)
+            cells = (each for each in rows if each.text != "$")
+            self.stream.push([Tex(r"\[", token.at), *side, *opening, *cells, *closing])
             return
         if re.fullmatch(DISPLAYS, name):
             if name.startswith(("alignat", "IEEE", "empheq")):
@@ -278,10 +276,9 @@ class Scanner:
         if name == "document" and len(self.reading) == 1:
             self.stream.rest.clear()
         elif self.environments and self.environments[-1][0] == name:
-            # A macro that was redefined in the environment gets its old meaning back.
             outer = self.environments.pop()[1].table
-            if name != "document" and outer is not self.macros.table:
-                self.macros.table = self.macros.table | outer
+            if name != "document":
+                self.macros.restore(outer)
             if self._block(name):
                 self.events.append(Boundary(Block.END))
                 self.theorem_labels = []

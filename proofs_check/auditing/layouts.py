@@ -12,7 +12,7 @@ from proofs_check.reading.tex import (
     braced,
     joined,
     split,
-    tex_tokens,
+    tokens_at,
 )
 from proofs_check.reading.tidying import tidied
 
@@ -42,7 +42,7 @@ def with_whole_signs(tokens: list[Tex]) -> list[Tex]:
             stream.accept("&")
         ahead = token.text + (joined(islice(stream.rest, 3)) if token.text in "<=>si" else "")
         if typed := next((each for each in _TYPED if ahead.startswith(each)), None):
-            paired += tidied(Tex(each.text, token.at) for each in tex_tokens(_TYPED[typed]))
+            paired += tidied(tokens_at(_TYPED[typed], token.at))
             for _ in typed[1:]:
                 stream.take()
         elif token.text + stream.peek() in (":=", "=:", "<=", ">="):
@@ -140,8 +140,7 @@ def _conditional(row: list[Tex]) -> list[Tex]:
     value, *cells = split(row, "&")
     if not (len(value) > 1 and cells and cells[0]) or cells[0][0].text == r"\text":
         return row
-    word = [Tex(token.text, cells[0][0].at) for token in tex_tokens(r"\text{if}")]
-    return [*value, *word, *row[len(value) + 1 :]]
+    return [*value, *tokens_at(r"\text{if}", cells[0][0].at), *row[len(value) + 1 :]]
 
 
 def _environment(name: list[Tex], body: list[Tex], at: int) -> list[Tex]:

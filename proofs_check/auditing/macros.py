@@ -79,6 +79,11 @@ class Macros:
         copy.table, copy.conditionals = self.table, Conditionals(dict(self.conditionals.switches))
         return copy
 
+    def restore(self, outer: dict[str, Macro]) -> None:
+        """At the end of a group, a macro that it redefined gets its old meaning back."""
+        if outer is not self.table:
+            self.table = self.table | outer
+
     def expanded(self, tokens: list[Tex]) -> list[Tex]:
         return list(self.expand(Stream(tokens)))
 
@@ -178,7 +183,7 @@ def _brace_arguments(stream: Stream) -> None:
 
 def _name(stream: Stream) -> str:
     stream.accept("*")
-    return joined(stream.argument()).strip()
+    return stream.word()
 
 
 def _latex_parameters(stream: Stream) -> tuple[Parameter, ...]:

@@ -9,7 +9,7 @@ from markdown_it import MarkdownIt
 from proofs_check.auditing.events import Event
 from proofs_check.auditing.latex import DIRECTIVE, DISPLAYS, Scanner
 from proofs_check.auditing.sources import Sources
-from proofs_check.reading.tex import Tex, tex_tokens
+from proofs_check.reading.tex import Tex, tex_tokens, tokens_at
 
 _HEADING, _OPEN, _CLOSE = "\x01", "\x02", "\x03"  # marks that take the place of one character
 _MARKS = {_HEADING: r"\section", _OPEN: r"\[", _CLOSE: r"\]"}
@@ -57,7 +57,7 @@ def _tagged(formula: str, label: str | None, at: int) -> list[Tex]:
     """The formula's tokens, with the label that follows it moved inside."""
     closing = re.search(rf"(\\\]|\\end\{{[^{{}}]*\}}|{_CLOSE}|)\Z", formula)
     cut = closing.start() if closing else len(formula)
-    tag = [Tex(token.text, at + cut) for token in tex_tokens(rf"\tag{{{label}}}")] if label else []
+    tag = tokens_at(rf"\tag{{{label}}}", at + cut) if label else []
     return [*tex_tokens(formula[:cut], at), *tag, *tex_tokens(formula[cut:], at + cut)]
 
 

@@ -186,7 +186,8 @@ class Walk:
             standing.doubt(objective["name"].replace("\\", ""))
         if not strict and left.source.endswith(")") and setting.announces(Cue.FUNCTIONAL_FORM):
             seen = seen - scope.calls.keys()  # a function that was left general may still be defined
-        let = None if why_unjudged(left, link) else defined_by(scope, left, link, seen, may_define=may_define)
+        unjudged = why_unjudged(left, link)
+        let = None if unjudged else defined_by(scope, left, link, seen, may_define=may_define)
         try:
             entry = self._define(let, left, link, strict) if let else None
             relation = read_link(scope, left, link, strict=strict)
@@ -202,7 +203,7 @@ class Walk:
             self._unread(source, error, link.at, link)
             return None
         self._context.seen |= names_in(relation)
-        if why_unjudged(left, link):
+        if unjudged:
             self._stated = None
         else:
             self._record(relation, link, setting, entry)

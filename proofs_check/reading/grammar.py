@@ -58,8 +58,8 @@ def parse(tokens: Sequence[Token]) -> list[Part]:
             raise ReadError("an operand is missing here", error.token.start_pos) from None
         wanted = "a function's argument goes in brackets" if error.expected == {"OPEN"} else None
         raise ReadError(wanted or f"`{error.token}` is out of place", error.token.start_pos) from None
-    for bar in (item for item in tree.children if kind(item) == "GIVEN"):
-        raise ReadError("a conditioning bar is read only inside brackets", place(bar))
+    if bars := [item for item in tree.children if kind(item) == "GIVEN"]:
+        raise ReadError("a conditioning bar is read only inside brackets", place(bars[0]))
     return tree.children
 
 

@@ -57,9 +57,7 @@ class Scope:
     last_called: dict[str, bool | None] = field(default_factory=dict)  # or last a factor; None if both
     recurring: set[str] = field(default_factory=set)  # stems that stand in more than one formula
     indexed: set[str] = field(default_factory=set)  # stems that may be sequences
-    differences: set[str] = field(
-        default_factory=set
-    )  # d or Delta, if it writes `dx = ...` or ends a term in dt
+    differences: set[str] = field(default_factory=set)  # d or Delta, as after `dx = ...`
     arrays: set[str] = field(default_factory=set)  # written out as a matrix, or transposed
     operators: set[str] = field(default_factory=set)  # such as an E that always has something after it
     dependence: dict[str, frozenset[str]] = field(default_factory=dict)  # what an undefined name moves with

@@ -36,6 +36,11 @@ def tex_tokens(text: str, start: int = 0) -> list[Tex]:
     return [Tex(match[1] or " ", start + offsets[match.start()]) for match in _TOKEN.finditer(spaced)]
 
 
+def tokens_at(text: str, at: int) -> list[Tex]:
+    """Tokens that the manuscript does not hold, all placed where they are put in."""
+    return [Tex(token.text, at) for token in tex_tokens(text)]
+
+
 def joined(tokens: Iterable[Tex]) -> str:
     """The tokens as source text."""
     return re.sub("\0(?![A-Za-z])", "", "".join(_ended(token.text) for token in tokens)).replace("\0", " ")
@@ -117,6 +122,10 @@ class Stream:
         while (token := self.take()).text == " ":
             pass
         return self.until("}") if token.text == "{" else [token]
+
+    def word(self) -> str:
+        """An argument as text."""
+        return joined(self.argument()).strip()
 
     def optional(self) -> list[Tex] | None:
         return self.until("]") if self.accept("[") else None
