@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -23,6 +24,8 @@ def other_readings(statement: Statement, cues: frozenset[Cue]) -> Iterator[tuple
     expanded = statement.expanded()
     if (claim := _as_labels(expanded.claim)) != expanded.claim:
         yield replace(expanded, claim=claim), "it holds only if a superscript is a label, and no power"
+    if (claim := _as_powers(expanded.claim)) != expanded.claim:
+        yield replace(expanded, claim=claim), "it holds only if a superscript is a power, and no label"
     yield from _moving_together(expanded, cues)
     for case in _special_cases(expanded, cues):
         yield case, "it holds only in a special case, which the words before it may set"
@@ -45,6 +48,17 @@ def _as_labels(expr: Expr) -> Expr:
         return part.map(renamed)
 
     return renamed(expr)
+
+
+def _as_powers(expr: Expr) -> Expr:
+    """With each label of one digit or letter as an exponent, since usage alone may have made it a label."""
+    labelled = filter(None, (re.fullmatch(r"(\w+)__(\d|[A-Za-z])", name) for name in expr.free))
+    return expr.substitute(
+        {
+            each[0]: variable(each[1]) ** (int(each[2]) if each[2].isdigit() else variable(each[2]))
+            for each in labelled
+        }
+    )
 
 
 def total_held_fixed(statement: Statement) -> str | None:

@@ -188,6 +188,7 @@ def test_an_assumption_makes_a_number_of_a_vector_s_letter(verdicts):
         r"\[ p = 3V/8 \] \[ R = p(V - p) \] \[ \max_x R = x(V - x) \] \[ R = V^2/4 \]",
         r"\[ z = 2ab + c = 2ab + 0 \]",
         r"Later $c_t = 0$. \[ a < b \] \[ z = 2ab + c_2 = 2ab \]",
+        r"\[ y = 2ab + c x^1 x^0 = 2ab + c x^1 \]",
         r"In the limit $r = T$. \[ D = a(t - r) - b \] \[ y = D = at - b \]",
         r"\[ s(b) > s(c) \] \[ u(b) = v(b) = s(b) + 4s(c) = s(b)0 + 3s(c) \]",
         r"\[ V = m(a + b) \]" + r"\[ a < b \]" * 31 + r"\section{Other} \[ 0 < 2V = 2ma - 2mb \]",
